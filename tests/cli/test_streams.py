@@ -28,6 +28,7 @@ CALLS = {
     "check coin.trick": 0,
     "check coin.trick typo.trick": 1,
     "check typo.trick --format json": 1,
+    "format --check untidy.trick": 1,
     "test fails.trick --effort 10": 1,
     "diff coin.trick fails.trick --effort 10": 1,
     "play coin.trick --watch": 0,
@@ -57,6 +58,7 @@ def failing(number):
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "coin.trick").write_text(COIN)
+    (tmp_path / "untidy.trick").write_text("pot  kitty")
     (tmp_path / "fails.trick").write_text(FAILS_IN_PLAY)
     (tmp_path / "typo.trick").write_text(f"{HEAD}round:\n    step d: deal 2 to plyers\n")
     (tmp_path / "save.json").write_text(trickrules.loads(COIN).start(seed=1).save())

@@ -1,1 +1,1 @@
-"""What `trickrules check` and `trickrules new` do. Private to trickrules."""
+"""What `trickrules check`, `format` and `new` do. Private to trickrules."""

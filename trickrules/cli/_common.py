@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -109,6 +110,11 @@ def writing(path: str | Path) -> Iterator[None]:
 
 def say(text: str) -> None:
     print(*map(printable, text.split("\n")), sep="\n", flush=True)
+
+
+def complain(message: str, code: int) -> int:
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+    return code
 
 
 def played(moves: int, matches: int, setups: int, seed: int) -> str:

@@ -7,8 +7,15 @@ from importlib import import_module
 from typing import Final
 
 from trickrules.cli import _streams
-from trickrules.cli._common import FINDINGS, FINE, WRONG_CALL, WrongCall, exit_code, reason
-from trickrules.diagnostics import printable
+from trickrules.cli._common import (
+    FINDINGS,
+    FINE,
+    WRONG_CALL,
+    WrongCall,
+    complain,
+    exit_code,
+    reason,
+)
 from trickrules.errors import (
     MissingExtra,
     OptionError,
@@ -23,6 +30,7 @@ COMMANDS: Final = {
     "show": "print a game's rules in words",
     "new": "write a ruleset to start from",
     "check": "find the mistakes in a ruleset",
+    "format": "lay rulesets out in the standard style",
     "test": "run a ruleset's examples and invariants, and the laws of any game",
     "diff": "find the first difference between two games",
     "play": "play a match against bots",
@@ -46,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             code = WRONG_CALL
         if error := _streams.output_error():
             message = f"error: cannot write to standard output: {reason(error)}"
-            return _complain(message, max(code, WRONG_CALL))
+            return complain(message, max(code, WRONG_CALL))
         return code
 
 
@@ -54,17 +62,17 @@ def _attempt(argv: list[str]) -> int:
     try:
         return _run(argv)
     except (WrongCall, OptionError, MissingExtra, WorkersLost) as error:
-        return _complain(f"error: {error}", WRONG_CALL)
+        return complain(f"error: {error}", WRONG_CALL)
     except RulesetError as error:
-        return _complain(str(error), exit_code(error))
+        return complain(str(error), exit_code(error))
     except TrickrulesError as error:
-        return _complain(
+        return complain(
             str(error) if isinstance(error, RuleFailure) else f"error: {error}", FINDINGS
         )
     except KeyboardInterrupt:
-        return _complain("", _INTERRUPTED)
+        return complain("", _INTERRUPTED)
     except OSError as error:
-        return _complain(f"error: {error}", WRONG_CALL)
+        return complain(f"error: {error}", WRONG_CALL)
 
 
 def _run(argv: list[str]) -> int:
@@ -90,8 +98,3 @@ def _run(argv: list[str]) -> int:
         parser.print_help()
         return WRONG_CALL
     return int(args.run(args))
-
-
-def _complain(message: str, code: int) -> int:
-    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
-    return code

@@ -1,5 +1,6 @@
 """From a file as it was saved to clean text."""
 
+import codecs
 import math
 import re
 import unicodedata
@@ -12,7 +13,7 @@ from trickrules.syntax.source import Source, Span
 # ASCII is listed because charset-normalizer settles on plausible UTF-8 only once it has tried both.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # Windows turns a CRLF that is written in text mode into CR CR LF.
-_LINE_END = re.compile("\r{1,2}\n|[\r\v\x85\u2028\u2029]")
+LINE_END = re.compile("\r{0,2}\n|[\r\v\x85\u2028\u2029]")
 _INVISIBLE = re.compile("[\f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
@@ -33,7 +34,7 @@ def decode(data: bytes | str, name: str) -> Source:
     'players 4\\n'
     """
     _check_size(len(data), name)
-    text = _tidy(data if isinstance(data, str) else _read(data, name))
+    text = _tidy(data if isinstance(data, str) else data.decode(encoding_of(data, name)))
     _check_plain(Source(name, text))
     if not text.isascii():
         _check_accents(Source(name, text))
@@ -47,7 +48,7 @@ def decode(data: bytes | str, name: str) -> Source:
 def _tidy(text: str) -> str:
     text = _SPACE.sub(" ", _INVISIBLE.sub("", text))
     # DOS editors end a file with Ctrl-Z.
-    return _LINE_END.sub("\n", text).rstrip("\x1a")
+    return LINE_END.sub("\n", text).rstrip("\x1a")
 
 
 def _check_size(size: int, name: str) -> None:
@@ -80,7 +81,12 @@ def _check_accents(source: Source) -> None:
             raise _error(source, offset - run + 1, "not-text", message, "type the word again")
 
 
-def _read(data: bytes, name: str) -> str:
+def encoding_of(data: bytes, name: str) -> str:
+    """The codec that reads a file and writes it back the same, with any byte order mark.
+
+    Raises `RulesetError` for a file that is too large or is in no encoding that we read.
+    """
+    _check_size(len(data), name)
     # Imported here, so that a program that loads only bundled games does not wait for it.
     from charset_normalizer import from_bytes
 
@@ -95,7 +101,9 @@ def _read(data: bytes, name: str) -> str:
         _check_plain(shown)
         message = "this file is not in UTF-8, UTF-16 or Windows-1252"
         raise _error(shown, max(shown.text.find("\ufffd"), 0), "bad-encoding", message)
-    return str(match)
+    if match.encoding in ("utf_16", "utf_32"):
+        return match.encoding + ("_le" if data.startswith(codecs.BOM_LE) else "_be")
+    return match.encoding
 
 
 def _likeness(text: str) -> tuple[bool, float]:

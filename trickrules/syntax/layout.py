@@ -15,8 +15,8 @@ from trickrules.syntax.tokens import (
     too_deep,
 )
 
-_CLOSER = {"(": ")", "[": "]", "{": "}"}
-_CLOSERS = frozenset(_CLOSER.values())
+CLOSER = {"(": ")", "[": "]", "{": "}"}
+_CLOSERS = frozenset(CLOSER.values())
 
 
 def arrange(lines: Iterable[Line]) -> list[Line]:
@@ -63,17 +63,17 @@ def _goes_on(whole: Line, opened: list[Token], line: Line) -> bool:
 
 def _match_brackets(tokens: list[Token], opened: list[Token]) -> Diagnostic | None:
     for token in tokens:
-        if token.type in _CLOSER:
+        if token.type in CLOSER:
             opened.append(token)
         elif token.type in _CLOSERS:
             opener = opened.pop() if opened else None
             if opener is None:
                 message = f"this {token.shown} closes nothing"
                 return token.error("unmatched-bracket", message, "remove it, or open it earlier")
-            if _CLOSER[opener.type] != token.type:
+            if CLOSER[opener.type] != token.type:
                 opened.clear()
                 message = f"this {token.shown} does not match the {opener.shown} before it"
-                hint = f"close that with `{_CLOSER[opener.type]}`"
+                hint = f"close that with `{CLOSER[opener.type]}`"
                 return token.error("unmatched-bracket", message, hint)
     return None
 
@@ -84,7 +84,7 @@ def _finish(line: Line, opened: list[Token]) -> Line:
         line.fault = opener.error(
             "unclosed-bracket",
             f"this {opener.shown} is never closed",
-            f"add `{_CLOSER[opener.type]}` where it should end",
+            f"add `{CLOSER[opener.type]}` where it should end",
         )
     return line
 

@@ -22,6 +22,8 @@ JOINING_WORDS = frozenset(
     ["and", "or", "not", "in", "if", "else", "where", "as", "by", "starting", "with"]
 )
 """The words that can stand between two values."""
+ENDS_VALUE = (NAME, NUMBER, ")", "]", "}", "true", "false", "none")
+"""After a recognized token of another type, a `-` is a sign."""
 
 
 @define(eq=False)

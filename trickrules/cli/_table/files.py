@@ -2,7 +2,6 @@
 
 import json
 import os
-import secrets
 from collections import deque
 from collections.abc import Sequence
 from itertools import count
@@ -12,6 +11,7 @@ from typing import Final
 from attrs import frozen
 
 from trickrules import ir
+from trickrules.cli import _files
 from trickrules.cli._common import WrongCall, reason
 from trickrules.cli._table.opponents import Opponents
 from trickrules.engine import internals
@@ -77,25 +77,11 @@ def write(path: Path, state: State, bots: Opponents) -> None:
     note = {"seat": bots.you, "bots": ",".join(bots.levels), "repeatable": bots.is_repeatable}
     text = json.dumps(json.loads(state.save()) | {"table": note}) + "\n"
     try:
-        _replace(Path(os.path.realpath(path)), text)
+        if path.exists() and not _is_save(path):
+            raise ValueError("something that is not a save has that name")
+        _files.replace(path, text.encode())
     except (OSError, ValueError) as error:
         raise WrongCall(f"cannot save to {path}: {reason(error)}") from None
-
-
-def _replace(path: Path, text: str) -> None:
-    if path.exists() and not _is_save(path):
-        raise ValueError("something that is not a save has that name")
-    draft = path.with_name(f".trickrules-{secrets.token_hex(8)}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _is_save(path: Path) -> bool:

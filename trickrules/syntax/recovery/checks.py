@@ -6,11 +6,10 @@ from itertools import pairwise
 from trickrules._limits import INT_MAX, INT_MIN
 from trickrules.diagnostics import Diagnostic
 from trickrules.syntax.recovery.other_languages import wrong_literal
-from trickrules.syntax.tokens import NAME, NUMBER, RESERVED, TEXT, Token
+from trickrules.syntax.tokens import ENDS_VALUE, NAME, NUMBER, RESERVED, TEXT, Token
 
 LANGUAGE = 1
 
-_ENDS_VALUE = (NAME, NUMBER, ")", "]", "}", "true", "false", "none")
 _NAMES_VALUE = (
     "let",
     "var",
@@ -72,7 +71,7 @@ def _is_in_range(tokens: list[Token], index: int) -> bool:
     before = [token.type for token in tokens[max(index - 2, 0) : index]]
     if before[-1:] == ["seed"]:
         return True
-    negative = before[-1:] == ["-"] and before[0] not in _ENDS_VALUE
+    negative = before[-1:] == ["-"] and before[0] not in ENDS_VALUE
     limit = -INT_MIN if negative and tokens[index + 1].type != "." else INT_MAX
     digits = _digits(tokens[index])
     return len(digits) <= len(str(limit)) and int(digits) <= limit
