@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
+from typing import Literal, Protocol, TypeAlias
 
 from attrs import frozen
 
 from trickrules.backends.instrument import Bites
+
+Engine: TypeAlias = Literal["python", "native"]
 
 
 @frozen

@@ -55,12 +55,20 @@ def instrument(program: Program) -> Instrumented:
     live = reachable(program.blocks, program.points, program.start)
     points = {key: point for key, point in program.points.items() if key in live}
     blocks = {key: tuple(rewriter.block(program.blocks[key])) for key in live}
+    rewritten = stoppable(evolve(program, blocks=blocks, points=points))
+    return Instrumented(
+        evolve(rewritten, size=rewriter.size), program.size, tuple(rewriter.counters)
+    )
+
+
+def stoppable(program: Program) -> Program:
+    """The program with one more slot: while that is not zero, play stops between rounds."""
+    blocks = dict(program.blocks)
     if program.between_rounds in blocks:
         stop = (ir.Set(ir.Slot(ir.POINT), ir.Const(ROUND_OVER)), ir.Stop())
         switch = ir.If(ir.Slot(program.size), stop, ())
         blocks[program.between_rounds] = (switch, *blocks[program.between_rounds])
-    rewritten = evolve(program, size=rewriter.size, blocks=blocks, points=points)
-    return Instrumented(rewritten, program.size, tuple(rewriter.counters))
+    return evolve(program, size=program.size + 1, blocks=blocks)
 
 
 class _Rewriter:

@@ -30,18 +30,16 @@ depend on the engine or on how a range of indexes is cut into calls. Any number 
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal
 
 from trickrules import _extras, _limits, ir
 from trickrules.backends import splitmix
-from trickrules.backends.batch import Backend, Batch, Job
+from trickrules.backends.batch import Backend, Batch, Engine, Job
 from trickrules.backends.instrument import ROUND_OVER, instrument
 from trickrules.backends.python.backend import PythonBackend
 from trickrules.ir.program import Program
 
-__all__ = ["ROUND_OVER", "Batch", "Engine", "Playouts", "faster_engine", "playouts"]
-
-Engine: TypeAlias = Literal["python", "native"]
+__all__ = ["ROUND_OVER", "Batch", "Engine", "Playouts", "best_engine", "faster_engine", "playouts"]
 
 # The price of going native, in decisions that Python makes in the same time.
 _TO_START_LLVM: Final = 15_000
@@ -99,13 +97,17 @@ def playouts(program: Program, engine: Engine) -> Playouts:
         return engines[engine]
 
 
+def best_engine() -> Engine:
+    return "native" if _extras.installed("llvmlite") else "python"
+
+
 def faster_engine(program: Program, decisions: int) -> Engine:
     """The engine that would be first to finish about so many decisions, compiling included."""
     if "native" in _compiled.get(program, ()):
         return "native"
     size = sum(1 for block in program.blocks.values() for _ in ir.statements(block))
     pays = decisions > _TO_START_LLVM + _TO_COMPILE_A_STATEMENT * size
-    return "native" if pays and _extras.installed("llvmlite") else "python"
+    return best_engine() if pays else "python"
 
 
 def _backend(program: Program, engine: Engine) -> Backend:

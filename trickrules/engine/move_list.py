@@ -6,7 +6,7 @@ a few. So a move's id is worked out from its verb's ranges, and loading makes no
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from itertools import accumulate, chain
 from typing import Any, Final
@@ -31,6 +31,25 @@ class VerbMoves(dict[int, Move]):
 
     def elements(self) -> Iterator[int]:
         return chain.from_iterable(self.verb.runs)
+
+    def runs(self) -> list[tuple[int, int, int]]:
+        """The ids of all that an offer can hold, as `(first element, how many, first id)`."""
+        if not (self.verb.takes_cards or self._repeats):
+            places = zip(self.verb.runs, self._offsets, strict=True)
+            return [(run.start, len(run), self.first_id + offset) for run, offset in places]
+        elements: Iterable[int] = self.elements()
+        if self.verb.takes_cards:
+            copies = enumerate(self._owner.first_copy)
+            elements = (card for card, first in copies if self._position(first) >= 0)
+        runs: list[tuple[int, int, int]] = []
+        for element in elements:
+            id = self[element].id or 0
+            start, length, first_id = runs[-1] if runs else (element, -1, id)
+            if (start + length, first_id + length) == (element, id):
+                runs[-1] = (start, length + 1, first_id)
+            else:
+                runs.append((element, 1, id))
+        return runs
 
     def find(self, argument: str) -> int | None:
         """The element whose argument is written exactly so, if the verb can take it."""

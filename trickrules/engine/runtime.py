@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from trickrules import ir
+from trickrules.backends.batch import Engine
 from trickrules.backends.python import runner
 from trickrules.backends.python.runner import Code, Observer, Slots
 from trickrules.backends.python.source import Extras
+from trickrules.backends.routines import Machine, Moves, Workshop
 from trickrules.engine import dealing
 from trickrules.engine.cards import Card
 from trickrules.engine.decisions import Questions
@@ -31,6 +33,18 @@ class Runtime:
         self.redaction = Redaction(program)
         self.displays = Displays(self.notation)
         self.blank = runner.blank(program)
+        self._moves: dict[Engine, Moves] = {}
+
+    def moves(self, engine: Engine) -> Moves:
+        """The game as routines play it, compiled when it is first wanted."""
+        if engine not in self._moves:
+            machine = Workshop.of(engine, self.program).machine(self.program)
+            self._moves.setdefault(engine, self.moves_on(machine))
+        return self._moves[engine]
+
+    def moves_on(self, machine: Machine) -> Moves:
+        """The same for a program that is a rewrite of this one."""
+        return Moves.of(machine, [moves.runs() for moves in self.notation.by_verb])
 
     def probe(self, block: int, slots: Slots) -> Slots:
         """A copy of the slots, after an invariant's or an example's block has run on it."""

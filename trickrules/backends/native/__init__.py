@@ -1,5 +1,7 @@
-"""Uniform random playouts as machine code, through llvmlite.
+"""Machine code, through llvmlite.
 
-`assembly` writes LLVM instructions, `expressions` and `statements` translate the IR, `kernel` puts
-the loop over playouts around them, `jit` compiles the text, and `backend` calls the result.
+`assembly` writes LLVM instructions, and `jit` compiles the text. `expressions` and `statements`
+translate the IR, for two kinds of function: `stepping` runs to the next decision, and `kernel`,
+which `backend` calls, plays whole matches with `random_play`. `translation` compiles routines,
+and `calling` hands them their arguments.
 """

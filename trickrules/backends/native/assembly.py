@@ -3,34 +3,47 @@
 Text is several times quicker to build than llvmlite's own tree of objects.
 """
 
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 Value: TypeAlias = str | int
 """A register's name or a constant."""
 
 I64: Final = "i64"
 
-METADATA: Final = '!0 = !{}\n!1 = !{!"branch_weights", i32 1, i32 2000}'
+_METADATA: Final = '!0 = !{}\n!1 = !{!"branch_weights", i32 1, i32 2000}'
 
 _LONGEST_BLOCK: Final = 200
 """In lines. LLVM takes more than linear time to select the instructions of one basic block."""
 
 
+class Source(NamedTuple):
+    """A module that holds a game's code."""
+
+    source: str
+    lines: int
+    heap_temps: int
+    """How many words the caller must provide for temporaries."""
+
+
 class Assembly:
-    def __init__(self) -> None:
+    """Functions of one module share their `declarations`."""
+
+    def __init__(self, declarations: dict[str, str] | None = None) -> None:
         self.lines: list[str] = []
-        self._declarations: dict[str, str] = {}
+        self._declarations = {} if declarations is None else declarations
         self._variables: dict[str, str] = {}
         self._names = 0
         self._is_open = False
         self._block_start = 0
 
-    def function(self, name: str, parameters: str) -> str:
-        """The whole text. It starts at the label `entry`, and returns an `i64`."""
-        header = f'define i64 @{name}({parameters}) nounwind "no-builtins" {{'
+    def function(self, name: str, parameters: str, result: str = I64) -> str:
+        """The function's text. It starts at the label `entry`."""
+        header = f'define {result} @{name}({parameters}) nounwind "no-builtins" {{'
         variables = (f"{name} = alloca {kind}" for name, kind in self._variables.items())
-        body = ("variables:", *variables, "br label %entry", *self.lines)
-        return "\n".join((header, *body, "}", *self._declarations.values()))
+        return "\n".join((header, "variables:", *variables, "br label %entry", *self.lines, "}"))
+
+    def module(self, *parts: str) -> str:
+        return "\n".join((*parts, *self._declarations.values(), _METADATA))
 
     def emit(self, text: str) -> None:
         if not self._is_open:
@@ -91,7 +104,11 @@ class Assembly:
     def call(self, result: str, name: str, *arguments: tuple[str, Value]) -> str:
         kinds = ", ".join(kind for kind, _ in arguments)
         self._declarations[name] = f"declare {result} @{name}({kinds})"
-        text = f"call {result} @{name}({', '.join(f'{kind} {v}' for kind, v in arguments)})"
+        return self.invoke(result, f"@{name}", *arguments)
+
+    def invoke(self, result: str, callee: Value, *arguments: tuple[str, Value]) -> str:
+        """Call a function of this module, or a pointer."""
+        text = f"call {result} {callee}({', '.join(f'{kind} {v}' for kind, v in arguments)})"
         if result != "void":
             return self.value(text)
         self.emit(text)
@@ -113,11 +130,11 @@ class Assembly:
     def element(self, base: Value, index: Value, kind: str = I64) -> str:
         return self.value(f"getelementptr inbounds {kind}, ptr {base}, i64 {index}")
 
-    def load(self, address: Value, kind: str = I64) -> str:
-        return self.value(f"load {kind}, ptr {address}, align 8")
+    def load(self, address: Value, kind: str = I64, align: int = 8) -> str:
+        return self.value(f"load {kind}, ptr {address}, align {align}")
 
-    def store(self, address: Value, value: Value, kind: str = I64) -> None:
-        self.emit(f"store {kind} {value}, ptr {address}, align 8")
+    def store(self, address: Value, value: Value, kind: str = I64, align: int = 8) -> None:
+        self.emit(f"store {kind} {value}, ptr {address}, align {align}")
 
     def add_to(self, address: Value, amount: Value) -> str:
         total = self.op("add", self.load(address), amount)

@@ -1,27 +1,28 @@
 """`splitmix` as LLVM instructions: the same outputs, cards and picks."""
 
 from trickrules.backends import splitmix
+from trickrules.backends.native.arithmetic import Arithmetic
 from trickrules.backends.native.assembly import I64, Assembly, Value
-from trickrules.backends.native.expressions import LIMB_BITS, Expressions
+from trickrules.backends.words import LIMB_BITS, signed
 
 
 class Chance:
-    """Keeps the generator's state in `%state`."""
+    """Keeps the generator's state at the address `state`."""
 
-    def __init__(self, out: Assembly, expressions: Expressions, *, has_pdep: bool) -> None:
-        self._out, self._expressions, self._has_pdep = out, expressions, has_pdep
-        self._word = expressions.word
+    def __init__(self, out: Assembly, words: Arithmetic, state: Value, *, has_pdep: bool) -> None:
+        self._out, self._words, self._has_pdep = out, words, has_pdep
+        self._word, self._state = words.word, state
 
     def start(self, origin: Value, index: Value) -> None:
         out = self._out
-        step = out.op("mul", out.op("add", index, 1), _signed(splitmix.GAMMA))
-        out.store("%state", self._mix(out.op("add", origin, step)))
+        step = out.op("mul", out.op("add", index, 1), signed(splitmix.GAMMA))
+        out.store(self._state, self.mix(out.op("add", origin, step)))
 
     def below(self, size: Value) -> Value:
-        return self._scale(self._next(), size)[0]
+        return self._scale(self.next(), size)[0]
 
     def count(self, mask: Value) -> Value:
-        return self._expressions.narrow(self._out.intrinsic("ctpop", mask, kind=self._word))
+        return self._words.narrow(self._out.intrinsic("ctpop", mask, kind=self._word))
 
     def draw(self, source: Value, count: Value) -> Value:
         out, word = self._out, self._word
@@ -34,7 +35,7 @@ class Chance:
         out.store(rest, source, word)
         out.store(left, size)
         out.enter(top)
-        fraction: Value = self._next()
+        fraction: Value = self.next()
         for _ in range(splitmix.CARDS_AN_OUTPUT):
             pick, fraction = self._scale(fraction, out.load(left))
             cards = out.load(rest, word)
@@ -48,8 +49,8 @@ class Chance:
         """One of a word's bits, counted from the lowest."""
         out, word = self._out, self._word
         found: Value = 0
-        for shift in range(0, LIMB_BITS * self._expressions.limbs, LIMB_BITS):
-            limb = self._expressions.narrow(out.op("lshr", mask, shift, word))
+        for shift in range(0, LIMB_BITS * self._words.limbs, LIMB_BITS):
+            limb = self._words.narrow(out.op("lshr", mask, shift, word))
             size = out.intrinsic("ctpop", limb)
             bit = self._nth_bit_of_limb(limb, index)
             if word == I64:
@@ -74,14 +75,14 @@ class Chance:
             skipped = out.op("or", skipped, out.select(skips, width, 0))
         return out.op("shl", 1, skipped)
 
-    def _next(self) -> Value:
-        return self._mix(self._out.add_to("%state", _signed(splitmix.GAMMA)))
+    def next(self) -> Value:
+        return self.mix(self._out.add_to(self._state, signed(splitmix.GAMMA)))
 
-    def _mix(self, state: Value) -> Value:
+    def mix(self, state: Value) -> Value:
         out = self._out
         for shift, factor in ((30, splitmix.FIRST_FACTOR), (27, splitmix.SECOND_FACTOR)):
             folded = out.op("xor", state, out.op("lshr", state, shift))
-            state = out.op("mul", folded, _signed(factor))
+            state = out.op("mul", folded, signed(factor))
         return out.op("xor", state, out.op("lshr", state, 31))
 
     def _scale(self, fraction: Value, size: Value) -> tuple[Value, Value]:
@@ -91,7 +92,3 @@ class Chance:
         product = out.op("mul", left, right, "i128")
         high = out.op("lshr", product, LIMB_BITS, "i128")
         return out.cast("trunc", high, "i128", I64), out.cast("trunc", product, "i128", I64)
-
-
-def _signed(value: int) -> int:
-    return value - (value >> LIMB_BITS - 1 << LIMB_BITS)

@@ -8,31 +8,24 @@ in place of a branch.
 from typing import Final
 
 from trickrules import ir
-from trickrules.backends.instrument import Instrumented
-from trickrules.backends.native.assembly import I64, Assembly, Value
-
-LIMB_BITS: Final = 64
+from trickrules.backends.native.arithmetic import Arithmetic
+from trickrules.backends.native.assembly import Assembly, Value
+from trickrules.backends.words import LIMB_BITS
+from trickrules.ir.program import Program
 
 _COMPARISONS: Final = {"lt": "slt", "le": "sle", "eq": "eq", "ne": "ne"}
 
 
-def limbs_of(instrumented: Instrumented) -> int:
-    """How many 64-bit parts a word has. Its top bit is no card's, so a set is never negative."""
-    return len(instrumented.program.pack.cards) // LIMB_BITS + 1
+class Expressions(Arithmetic):
+    """Reads the position at the address in `%row`, and any slots from `own` on at `%shared`."""
 
-
-class Expressions:
-    """Reads the position at the address in `%row`, and the shared slots at `%shared`."""
-
-    def __init__(self, out: Assembly, instrumented: Instrumented, *, temps_on_heap: bool) -> None:
-        self._out, self._own = out, instrumented.own
-        self._tables = instrumented.program.tables
+    def __init__(
+        self, out: Assembly, program: Program, own: int, limbs: int, *, temps_on_heap: bool
+    ) -> None:
+        super().__init__(out, limbs)
+        self._own, self._tables = own, program.tables
         self._temps_on_heap = temps_on_heap
         self._used_tables: set[int] = set()
-        self.limbs = limbs_of(instrumented)
-        self.word = f"i{LIMB_BITS * self.limbs}"
-        self.cell = f"[{self.limbs} x i64]"
-        """A word as an array's element: LLVM would pad the widest integer."""
         self.temps: dict[int, int] = {}
 
     def tables(self) -> list[str]:
@@ -44,12 +37,6 @@ class Expressions:
             kind = f"[{len(table) + 1} x {self.word}]"
             lines.append(f"@table{number} = private unnamed_addr constant {kind} [{entries}]")
         return lines
-
-    def narrow(self, word: Value) -> Value:
-        return self._out.cast("trunc", word, self.word, I64)
-
-    def widen(self, number: Value) -> Value:
-        return self._out.cast("sext", number, I64, self.word)
 
     def number(self, expression: ir.Expr) -> Value:
         return self.narrow(self.value(expression))
@@ -120,36 +107,16 @@ class Expressions:
             case "without":
                 return out.op("and", left, out.op("xor", right, -1, word), word)
             case "shl":
-                return self._shift("shl", left, right)
+                return self.shift("shl", left, right)
             case "bit":
-                return self._shift("shl", 1, left)
+                return self.shift("shl", 1, left)
             case "has":
-                return out.op("and", self._shift("lshr", left, right), 1, word)
+                return out.op("and", self.shift("lshr", left, right), 1, word)
             case "count":
                 return out.intrinsic("ctpop", left, kind=word)
             case "low":
-                is_empty = out.compare("eq", left, 0, word)
-                return out.select(is_empty, ir.NONE, out.trailing_zeros(left, word), word)
+                return self.lowest(left)
         raise AssertionError(name)
-
-    def divide(self, left: Value, right: Value) -> tuple[Value, Value]:
-        """The floored quotient and remainder of two 64-bit numbers. The machine truncates."""
-        out = self._out
-        negates = out.compare("eq", right, -1)
-        traps = out.op("or", negates, out.compare("eq", right, 0), "i1")
-        divisor = out.select(traps, 1, right)
-        quotient, remainder = out.op("sdiv", left, divisor), out.op("srem", left, divisor)
-        signs_differ = out.compare("slt", out.op("xor", remainder, divisor), 0)
-        rounded_up = out.op("and", signs_differ, out.compare("ne", remainder, 0), "i1")
-        quotient = out.select(rounded_up, out.op("sub", quotient, 1), quotient)
-        remainder = out.select(rounded_up, out.op("add", remainder, divisor), remainder)
-        return out.select(negates, out.op("sub", 0, left), quotient), remainder
-
-    def _shift(self, name: str, mask: Value, distance: Value) -> Value:
-        """LLVM leaves a shift past the word's width undefined, where the IR gives zero."""
-        out, word = self._out, self.word
-        fits = out.compare("ult", distance, LIMB_BITS * self.limbs, word)
-        return out.select(fits, out.op(name, mask, distance, word), 0, word)
 
     def _wrapped(self, value: int) -> int:
         half = 1 << LIMB_BITS * self.limbs - 1

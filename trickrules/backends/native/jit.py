@@ -1,10 +1,15 @@
 """Turns LLVM text into a function in this process. The only module that imports llvmlite."""
 
 from functools import cache
-from typing import Final
+from typing import Final, Protocol
 
 import llvmlite.binding as llvm
 from attrs import frozen
+
+from trickrules.backends.native.assembly import Source
+
+_LARGEST_OPTIMIZED: Final = 20_000
+"""In lines of LLVM. The optimizer takes more than linear time, and cannot be interrupted."""
 
 _SLOW_PDEP: Final = ("bdver4", "znver1", "znver2")
 """These have the instruction, but as microcode that is slower than doing without."""
@@ -53,6 +58,19 @@ class Library:
 
     def address(self, name: str) -> int:
         return int(self._engine.get_function_address(name))
+
+
+class Writer(Protocol):
+    def __call__(self, *, temps_on_heap: bool) -> Source: ...
+
+
+def game_library(write: Writer, target: Target, *, optimize: bool = True) -> tuple[Library, int]:
+    """A game's code, and how many words its caller must provide for temporaries."""
+    code = write(temps_on_heap=not optimize)
+    if optimize and code.lines > _LARGEST_OPTIMIZED:
+        # Unoptimized, the temporaries of so much code could overflow a thread's stack.
+        optimize, code = False, write(temps_on_heap=True)
+    return Library(code.source, target, optimize=optimize), code.heap_temps
 
 
 def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:

@@ -10,15 +10,15 @@ calling again, and Python sees Ctrl-C in between.
 import ctypes
 from typing import Final
 
-from attrs import frozen
-
 from trickrules import ir
 from trickrules.backends.instrument import Instrumented
 from trickrules.backends.native import counting
-from trickrules.backends.native.assembly import I64, METADATA, Assembly
+from trickrules.backends.native.assembly import I64, Assembly, Source
 from trickrules.backends.native.chance import Chance
 from trickrules.backends.native.expressions import Expressions
+from trickrules.backends.native.random_play import RandomPlay
 from trickrules.backends.native.statements import Statements
+from trickrules.backends.words import limbs_of
 
 NAME: Final = "play"
 FINISHED: Final = -1
@@ -35,24 +35,22 @@ class Call(ctypes.Structure):
     _fields_ = tuple((name, ctypes.c_int64) for name in (*_GIVEN, *_KEPT))
 
 
-@frozen
-class Kernel:
-    source: str
-    lines: int
-    heap_temps: int
-    """How many words the caller must provide as `temps`."""
-
-
-def write(instrumented: Instrumented, *, has_pdep: bool, temps_on_heap: bool) -> Kernel:
+def write(instrumented: Instrumented, *, has_pdep: bool, temps_on_heap: bool) -> Source:
     out, program = Assembly(), instrumented.program
-    expressions = Expressions(out, instrumented, temps_on_heap=temps_on_heap)
-    chance = Chance(out, expressions, has_pdep=has_pdep)
-    fuel = Statements(out, program, expressions, chance).write()
+    own, limbs = instrumented.own, limbs_of(program)
+    expressions = Expressions(out, program, own, limbs, temps_on_heap=temps_on_heap)
+    chance = Chance(out, expressions, "%state", has_pdep=has_pdep)
+    Statements(out, expressions, chance).write(program.blocks)
+    fuel, random_play = 20 + len(out.lines) // 16, RandomPlay(out, expressions, chance)
+    for key, point in program.points.items():
+        out.enter(f"decide{key}")
+        random_play.decide(point, fuel)
     _Loop(out, instrumented, expressions, chance).write(fuel)
     pointers = (f"ptr noalias %{name}" for name in ("call", "start", "rows", "shared", "temps"))
-    play = out.function(NAME, ", ".join(pointers))
-    parts = (*expressions.tables(), play, counting.write(), METADATA)
-    return Kernel("\n".join(parts), len(out.lines), len(expressions.temps) * temps_on_heap)
+    source = out.module(
+        *expressions.tables(), out.function(NAME, ", ".join(pointers)), counting.write()
+    )
+    return Source(source, len(out.lines), len(expressions.temps) * temps_on_heap)
 
 
 class _Loop:
