@@ -17,7 +17,7 @@ CIRCLES = [
     ("engine.state", "engine.saves"),
     ("engine.view", "sampling"),
     # The types of `.game` and of `view.sample()`.
-    ("engine.position", "engine.game"),
+    ("engine.values", "engine.game"),
     ("engine.state", "engine.game"),
     ("engine.view", "engine.game"),
     ("engine.view", "engine.state"),

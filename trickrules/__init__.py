@@ -6,8 +6,10 @@ from trickrules.diagnostics import Diagnostic
 from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.decisions import Decision
 from trickrules.engine.game import Declared, Game, catalog, load, loads
+from trickrules.engine.history import FinishedTrick
 from trickrules.engine.saves import restore
 from trickrules.engine.state import State
+from trickrules.engine.values import RoundResult
 from trickrules.engine.view import View
 from trickrules.errors import (
     IllegalMove,
@@ -30,6 +32,7 @@ __all__ = [
     "Decision",
     "Declared",
     "Diagnostic",
+    "FinishedTrick",
     "Game",
     "Hidden",
     "IllegalMove",
@@ -41,6 +44,7 @@ __all__ = [
     "Refusal",
     "Report",
     "RestoreError",
+    "RoundResult",
     "RuleFailure",
     "RulesetError",
     "SampleError",

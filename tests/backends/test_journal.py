@@ -19,7 +19,7 @@ def test_packing_keeps_every_entry_at_its_index():
     chain, entries = rounds(20, 17)
     assert journal.length(chain) == len(entries)
     for since in range(len(entries) + 2):
-        assert journal.read(chain, (), since) == entries[since:]
+        assert journal.entries_of(chain, since) == entries[since:]
 
 
 def test_past_rounds_take_a_few_bytes_an_entry():

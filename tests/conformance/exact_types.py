@@ -46,6 +46,7 @@ PLACE = {"name": str, "seat": {int, NONE}, "team": {int, NONE}}
 TRANSFER = {"source": PLACE, "target": PLACE, "cards": Each({Card, SECRET})}
 EVENTS = {
     events.RoundStarted: {"round": int, "dealer": int},
+    events.RoundEnded: {"round": int},
     events.Moved: {"seat": int, "move": Move, "acting_for": {int, NONE}},
     events.Opened: {"pile": PLACE, "cards": Each(Card)},
     events.Acting: {"seat": int, "acting_for": int, "cards": Each({Card, SECRET})},
@@ -168,7 +169,7 @@ class Types:
                 check(asdict(refusal), REFUSAL, refusal)
 
     def _event(self, event):
-        shape = EVENTS[type(event)]
+        shape = EVENTS[type(event)] | {"step": {str, NONE}}
         if isinstance(event, events.VariableSet):
             shape = shape | {"value": self._one[event.variable.name]}
         values = {name: getattr(event, name) for name in shape}
@@ -186,11 +187,15 @@ class Types:
         shape = POSITION | {
             **dict.fromkeys(("format", "game"), str),
             **dict.fromkeys(("version", "since"), int),
-            **dict.fromkeys(("hand", "trumps_in_hand"), Each(Card)),
+            **dict.fromkeys(("hand", "sorted_hand", "trumps_in_hand"), Each(Card)),
             "seat": {int, NONE},
             "decision": NONE if view.over else DECISION,
             "values": {name: self._values[name] for name in data["values"]},
             "displays": {name: self._values[name] for name in view.game.displays},
             "refused": Each(dict.fromkeys(("move", "rule", "message"), str)),
         }
+        by_name = {key: shape[key] for key in ("values", "displays")}
+        shape["rounds"] = Each({"number": int, "dealer": int, **by_name})
+        trick = {"plays": Each(Each({int, Card})), "winner": {int, NONE}}
+        shape["last_trick"] = trick if view.last_trick else NONE
         check(data, as_json(shape), "to_dict")

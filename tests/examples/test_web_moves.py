@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.examples.web import Client, Server
+from tests.release.recording import of_released_types
 
 # The server of commit 38db207 wrote this database, and sent these views to the seats' tokens.
 RELEASED = Path(__file__).with_name("released")
@@ -65,7 +66,9 @@ def test_a_released_table_opens_whole_and_goes_on(server, visit, saved):
     table = saved["table"]
     clients = [visit(table, seat["token"]).until(lambda me: me.view) for seat in saved["seats"]]
     for client, seat in zip(clients, saved["seats"], strict=True):
-        assert holds(client.view, seat["view"])
+        events = of_released_types(client.view["events"])
+        assert client.view["event_count"] == len(client.view["events"])
+        assert holds(client.view | {"events": events, "event_count": len(events)}, seat["view"])
         assert [player["name"] for player in client.update["seats"]] == ["Ana", "Bo", "Cleo"]
     before, mover = server.stored_states(table)[-1], clients[clients[0].view["turn"]]
     move = mover.view["moves"][0]

@@ -19,6 +19,7 @@ import trickrules
 SEED = 7
 LONGEST = 1500
 """Random play can keep a match going for a very long time."""
+ADDED_EVENTS = {"round_ended"}
 
 
 def plain(value):
@@ -58,6 +59,11 @@ def see(state, since):
         "seen": view["values"],
         "events": [{k: v for k, v in each.items() if k != "text"} for each in view["events"]],
     }
+
+
+def of_released_types(events):
+    """Types of event may be added too, and a program passes over those that it does not know."""
+    return [event for event in events if event["type"] not in ADDED_EVENTS]
 
 
 def observe(encoder, view):

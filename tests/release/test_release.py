@@ -51,7 +51,9 @@ def test_a_released_match_has_the_same_turns_moves_values_and_events(matches):
         states, since = match["states"], 0
         assert_kept(recording.describe(states[0].game), match["description"], match["options"])
         for at, (state, released) in enumerate(zip(states, match["moments"], strict=True)):
-            assert_kept(recording.see(state, since), released, (match["options"], at))
+            today = recording.see(state, since)
+            today["events"] = recording.of_released_types(today["events"])
+            assert_kept(today, released, (match["options"], at))
             since = state.event_count
 
 
@@ -77,7 +79,8 @@ def test_a_released_save_or_pickle_opens_and_plays_on_to_the_same_end(matches, k
         at, moments = match["saved_at"], match["moments"]
         events = [event for moment in moments[: at + 1] for event in moment["events"]]
         assert [str(move) for _, move in state.history] == match["played"][:at]
-        assert [event.to_dict()["type"] for event in state.events] == [e["type"] for e in events]
+        today = recording.of_released_types(event.to_dict() for event in state.events)
+        assert [event["type"] for event in today] == [e["type"] for e in events]
         assert_kept(recording.see(state, 0)["values"], moments[at]["values"], match["options"])
         for move in match["played"][at:]:
             state = state.apply(move)

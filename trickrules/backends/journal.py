@@ -1,13 +1,17 @@
 """The record of a match's events: cheap to extend, to share between states, and to keep.
 
 A chain is `None` or a tuple `(earlier chain, *entry)`. Everyone shares one public chain, in which
-a secret value is replaced by `(number,)`. Each seat has a private chain of `(number, value)`
-entries, so a view can hold the two chains as they are and still reach nothing else.
+an entry begins with the number of its step, and a secret value is replaced by `(number,)`. Each
+seat has a private chain of `(number, value)` entries, so a view can hold the two chains as they are
+and still reach nothing else.
 """
 
 import marshal
 import zlib
+from collections.abc import Iterator, Sequence
 from typing import Any, Final, TypeAlias
+
+from trickrules.ir import EventKind
 
 Chain: TypeAlias = tuple[Any, ...] | None
 Entry: TypeAlias = tuple[Any, ...]
@@ -18,6 +22,8 @@ _PACKED: Final = -1
 """Marks a link `(earlier, _PACKED, entries so far, bytes, is_zipped)` that stands for many entries.
 
 The bytes are marshalled lists, each after its length."""
+
+_ROUND_ENDED: Final = EventKind.ROUND_ENDED.value
 
 _WORTH_ZIPPING: Final = 2000
 """A link takes in later entries until it has so many bytes."""
@@ -39,6 +45,20 @@ def confide(secrets: Secrets, audience: int, value: int) -> Secrets:
         chains[seat] = (chains[seat], number, value)
         audience ^= 1 << seat
     return tuple(chains)
+
+
+def with_result(
+    chain: Chain, secrets: Secrets, public: Sequence[int | None], own: Sequence[list[int]]
+) -> tuple[Chain, Secrets]:
+    """Add the end of a round: the slots that everyone sees, and a secret that differs by seat.
+
+    If anything is hidden, `own` has a list for each private chain: a slot, its value, and so on.
+    """
+    if not own:
+        return (chain, 0, _ROUND_ENDED, *public, None), secrets
+    number = secrets[-1]
+    chains = [(old, number, new) if new else old for old, new in zip(secrets, own, strict=False)]
+    return (chain, 0, _ROUND_ENDED, *public, (number,)), (*chains, number + 1)
 
 
 def put_aside(asides: tuple[Chain, ...], seat: int, *entry: int) -> tuple[Chain, ...]:
@@ -76,13 +96,28 @@ def length(chain: Chain) -> int:
 
 
 def read(public: Chain, private: tuple[Chain, ...], since: int = 0) -> list[Entry]:
-    """The entries from an index on, each with its secret if a private chain has it, else `None`."""
-    entries = _since(public, since)
+    """The events from an index on, each with its secret if a private chain has it, else `None`."""
+    return [entry[1:] for entry in read_with_steps(public, private, since)]
+
+
+def backwards(public: Chain) -> Iterator[Entry]:
+    """The events from the latest back, with no secret filled in."""
+    while public:
+        if public[1] == _PACKED:
+            yield from (entry[1:] for entry in reversed(_unpacked(public)))
+        else:
+            yield public[2:]
+        public = public[0]
+
+
+def read_with_steps(public: Chain, private: tuple[Chain, ...], since: int = 0) -> list[Entry]:
+    """As `read`, with the number of its step before each event."""
+    entries = entries_of(public, since)
     numbers = [entry[-1][0] for entry in entries if type(entry[-1]) is tuple]
     if not numbers:
         return entries
     # Each private entry matches a public one, so this many reach back far enough.
-    tails = (_since(chain, length(chain) - len(numbers)) for chain in private)
+    tails = (entries_of(chain, length(chain) - len(numbers)) for chain in private)
     known: dict[int, int] = {number: value for tail in tails for number, value in tail}
     return [
         (*entry[:-1], known.get(entry[-1][0])) if type(entry[-1]) is tuple else entry
@@ -90,7 +125,8 @@ def read(public: Chain, private: tuple[Chain, ...], since: int = 0) -> list[Entr
     ]
 
 
-def _since(chain: Chain, since: int) -> list[Entry]:
+def entries_of(chain: Chain, since: int = 0) -> list[Entry]:
+    """The entries of any chain from an index on, as they were added."""
     loose, link = _loose(chain)
     parts = [loose]
     while link and link[2] > since:
@@ -101,7 +137,8 @@ def _since(chain: Chain, since: int) -> list[Entry]:
 
 
 def _framed(entries: list[Entry]) -> bytes:
-    data = marshal.dumps(entries)
+    # Later versions look for shared objects, which takes longer and zips worse.
+    data = marshal.dumps(entries, 2)
     return len(data).to_bytes(4) + data
 
 

@@ -33,7 +33,7 @@ class Progress:
 
     moment: Moment = "load"
     step: str | None = None
-    """The running step. A `may` of a trick has none, since any step may be playing it."""
+    """The running step, or empty between steps. A trick has none: any step may be playing it."""
     picked: Term | None = None
     """In the rules for a choice of several cards, those picked so far."""
     in_trick_block: bool = False
@@ -57,7 +57,7 @@ class Context:
         self.absent_cards: dict[str, bool] = {}
         """Cards that `without` removed, and whether other options would keep them."""
         self.seats = Seats(rules.seat_count, team_count)
-        self.builder = Builder(ir.OFFER + 1)
+        self.builder = Builder(ir.OFFER + 1, lambda: self.now.step)
         self.fail = Failures(self.builder)
         self.store = Store(self.builder, pack, self.seats, assumed or {})
         self.secrecy = Secrecy(self.store, self.builder.changes, report)

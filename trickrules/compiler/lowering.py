@@ -1,6 +1,7 @@
 """Lowers a whole game: the match around its rounds, and the checks beside it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from trickrules import ir
 from trickrules._limits import INT_MAX, INT_MIN
@@ -88,7 +89,7 @@ class _Match:
         mover = ctx.store.mover_slot
         start = out.block()
         out.enter(start)
-        ctx.now.moment = "before"
+        ctx.now.moment, ctx.now.step = "before", ""
         self._begin_match()
         between_rounds = out.block()
         self._rounds(between_rounds)
@@ -104,7 +105,10 @@ class _Match:
             for i in self._rules.invariants
         )
         probes = {s: b for example in checked for s, b in examples.lower(compiler, example).items()}
-        trump_probes = tuple(map(self._trump_probe, compiler.ranking.public_tiers()))
+        trump_probes = tuple(map(self._probe, compiler.ranking.public_tiers()))
+        card = terms.slot(ir.RESULT, 0, len(ctx.pack.cards) - 1)
+        strength = compiler.ranking.public_strength(card)
+        strength_probe = None if strength is None else self._probe(strength)
         shown = displays.lower(compiler)
         score = displays.score(ctx, shown)
         self._check_unused_defines()
@@ -117,11 +121,13 @@ class _Match:
         entries = (start, *(invariant.block for invariant in invariants), *probes.values())
         entries += tuple(display.block for display in shown.values())
         entries += tuple(blank.block for site in out.sites for blank in site.blanks)
+        entries += () if strength_probe is None else (strength_probe,)
         blocks = {
             key: blocks[key] for key in reachable(blocks, out.points, *entries, *trump_probes)
         }
         points = {key: point for key, point in out.points.items() if key in blocks}
         tricks = self._statements.tricks
+        steps = chain(*self._rules.steps.values(), *self._rules.card_steps.values())
         return Program(
             seat_count=ctx.seats.count,
             team_count=ctx.seats.team_count,
@@ -145,19 +151,21 @@ class _Match:
             picking=self._statements.decisions.picks.slots,
             plays=tuple(caller.step for caller in tricks.callers),
             play=tricks.caller.data,
+            steps=("", *(step.name.text for step in steps)),
             displays=shown,
             score=score,
             invariants=invariants,
             probes=probes,
             trump_probes=trump_probes,
+            strength_probe=strength_probe,
             ranks_in_secret=keeps_a_secret(compiler.ranking.reads),
         )
 
-    def _trump_probe(self, tier: terms.Term) -> int:
+    def _probe(self, value: terms.Term) -> int:
         out = self._out
         block = out.block()
         out.enter(block)
-        out.set(terms.slot(ir.RESULT, 0, self._ctx.pack.everything), tier)
+        out.set(terms.slot(ir.RESULT, value.low, value.high), value)
         out.emit(ir.Stop())
         return block
 
@@ -189,6 +197,7 @@ class _Match:
                 self._statements.end_of_round = None
                 out.proceed(scoring)
                 self._steps("scoring")
+                out.event(ir.EventKind.ROUND_ENDED)
                 with ctx.reading() as reads:
                     out.leave_if(loop, self._compiler.condition(until, Scope()) if until else ONE)
                 ctx.secrecy.all_will_see(reads, "whether the match goes on")
@@ -253,6 +262,7 @@ class _Match:
         for step in self._rules.steps[section]:
             self._ctx.now.step = step.name.text
             self._statements.block(step.body, Scope())
+        self._ctx.now.step = ""
 
     def _check_unused_defines(self) -> None:
         for define in declarations.declared(self._ctx, nodes.Define):

@@ -10,6 +10,7 @@ from attrs import field, fields, frozen
 from trickrules.backends.journal import Entry
 from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.notation import Notation, plain
+from trickrules.engine.redaction import slots_at_round_end
 from trickrules.ir import EventKind, types
 
 
@@ -37,6 +38,9 @@ class Event:
     >>> str(event), event.sentence(["Ana", "Bo"])
     ('Seat 0 plays KS.', 'Ana plays KS.')
     """
+
+    step: str | None = field(default=None, kw_only=True, eq=False, repr=False)
+    """The ruleset's step that caused it, or `None` if none did. It does not count in equality."""
 
     def sentence(self, names: Sequence[str] | None = None) -> str:
         """The event in words, with a name for each seat if given."""
@@ -90,6 +94,13 @@ class RoundStarted(Event):
 
     round: int
     dealer: int
+
+
+@frozen
+class RoundEnded(Event):
+    """A round was scored. `rounds` has its values."""
+
+    round: int
 
 
 @frozen
@@ -184,9 +195,16 @@ class MatchOver(Event):
     winners: tuple[int, ...]
 
 
-def decode(notation: Notation, entry: Entry) -> Event:
+def decode(notation: Notation, entry: Entry, step: int = 0) -> Event:
     """The event for a journal entry, whose last value is `None` if it is a secret."""
+    event = _decoded(notation, entry)
+    if step:
+        # Nobody else holds the event yet, and `evolve` would double the cost of making it.
+        object.__setattr__(event, "step", notation.program.steps[step])
+    return event
 
+
+def _decoded(notation: Notation, entry: Entry) -> Event:
     def place(slot: int) -> Place:
         field, index = notation.places[slot]
         owner = {"player": (index, None), "team": (None, index)}.get(field.per, (None, None))
@@ -216,6 +234,10 @@ def decode(notation: Notation, entry: Entry) -> Event:
             return Paid(place(source), place(target), amount)
         case EventKind.ROUND_STARTED, number, dealer:
             return RoundStarted(number, dealer)
+        case EventKind.ROUND_ENDED, *_:
+            return RoundEnded(
+                slots_at_round_end(entry)[notation.program.built_in["round_number"].slot]
+            )
         case EventKind.SHOWN, slot, mask:
             return Shown(place(slot), cards(mask))
         case EventKind.ELIMINATED, seat:

@@ -1,18 +1,60 @@
-"""The moves of a match, one at a time as they were made, read back from its record."""
+"""The moves of a match as they were made, and its last trick, read back from its record."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 
+from attrs import frozen
+
 from trickrules.backends import journal
 from trickrules.engine import events
-from trickrules.engine.cards import Move
+from trickrules.engine.cards import Card, Move
+from trickrules.engine.dealing import take_alike
 from trickrules.engine.notation import Notation
-from trickrules.ir import EventKind
+from trickrules.ir import EventKind, MoveKind, types
 
 Turn = tuple[int, Move]
 
 _MOVED = EventKind.MOVED.value
 _MOVES = frozenset({EventKind.MOVED, EventKind.ANSWERED, EventKind.PICKED})
+
+
+@frozen
+class FinishedTrick:
+    """A trick that was played out.
+
+    >>> import trickrules
+    >>> state = trickrules.load("cucumber", players=2).start(deals=[{0: "KS", 1: "AH"}])
+    >>> state.apply("play KS").apply("play AH").last_trick
+    FinishedTrick(plays=((0, <Card KS>), (1, <Card AH>)), winner=1)
+    """
+
+    plays: tuple[tuple[int, Card], ...]
+    """Each card in the order played, after the seat from whose hand it came."""
+    winner: int | None
+    """`None` if no card could win it."""
+
+
+def read_last_trick(notation: Notation, public: journal.Chain) -> FinishedTrick | None:
+    program = notation.program
+    # Looking for a trick in a game that has none would read the whole record.
+    earlier = journal.backwards(public if program.plays else None)
+    end = next((entry for entry in earlier if entry[0] == EventKind.TRICK_WON), None)
+    if end is None:
+        return None
+    left, laid = end[-1], dict[int, int]()
+    for entry in earlier:
+        kind, last = entry[0], entry[-1]
+        if not left or kind in (EventKind.TRICK_WON, EventKind.ROUND_STARTED):
+            break
+        if kind not in (EventKind.MOVED, EventKind.PICKED) or type(last) is not int:
+            continue
+        if program.verbs[entry[1]].kind is MoveKind.TRICK and entry[2] not in laid:
+            # An `ask` may use the verb too, for cards that are in no trick.
+            cards = last if kind == EventKind.PICKED else 1 << last
+            if alike := take_alike(program.pack.copies, left, cards):
+                laid[entry[2]], left = cards, left ^ alike
+    plays = ((s, card) for s in reversed(laid) for card in notation.value(types.CARDS, laid[s]))
+    return FinishedTrick(tuple(plays), notation.value(types.PLAYER, end[2]))
 
 
 def read_history(
@@ -22,7 +64,7 @@ def read_history(
 
     Picks and answers given together come from their seat's `asides`, where those may be read.
     """
-    unread = {seat: deque(journal.read(chain, ())) for seat, chain in asides.items() if chain}
+    unread = {seat: deque(journal.entries_of(chain)) for seat, chain in asides.items() if chain}
 
     def put_aside(seat: int) -> Iterator[Turn]:
         is_last = False

@@ -72,7 +72,7 @@ def entries(position: Position, since: int = 0) -> list[Entry]:
 
 def asides(view: View) -> list[Entry]:
     """The seat's own picks and answers given together, as `ir.EventKind.ASIDE` less the seat."""
-    return journal.read(view._aside, ())
+    return journal.entries_of(view._aside)
 
 
 def round_so_far(position: Position) -> tuple[Event, ...]:

@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 
 from trickrules import ir
+from trickrules.backends.journal import Entry
 from trickrules.backends.python.runner import Slots
 from trickrules.ir import types
 from trickrules.ir.program import Program
+
+
+def slots_at_round_end(entry: Entry) -> Slots:
+    """The slots that the end of a round recorded, as far as the entry's reader saw them."""
+    _, *public, own = entry
+    slots: Slots = [None] * (ir.OFFER + 1) + public
+    for at in range(0, len(own or ()), 2):
+        slots[own[at]] = own[at + 1]
+    return slots
 
 
 class Redaction:
@@ -15,11 +25,18 @@ class Redaction:
         places = [(f, index) for f in program.fields for index in range(program.width(f))]
         self._size = max(field.slot + index for field, index in places) + 1
         self._seen: list[list[int]] = []
+        self._unseen: list[list[int]] = []
         self._unseen_piles: list[list[int]] = []
         for viewer in range(program.seat_count + 1):
             seen = {f.slot + i for f, i in places if program.audience(f, i) >> viewer & 1}
             self._seen.append([ir.TURN, *sorted(seen)])
-            self._unseen_piles.append([slot for slot in program.piles if slot not in seen])
+            unseen = set(range(self._size)) - seen - {ir.TURN}
+            self._unseen.append(sorted(unseen.difference(program.piles)))
+            self._unseen_piles.append(sorted(unseen.intersection(program.piles)))
+        self._own = [sorted(set(seen) - set(self._seen[-1])) for seen in self._seen[:-1]]
+        self._secrets = [f.slot + i for f, i in places if f.slot + i in self._unseen[-1]]
+        if program.ranks_in_secret:
+            self._secrets += [program.built_in[name].slot for name in ("best", "winner")]
         self._cards = [field.slot + index for field, index in places if field.type == types.CARD]
         self._card_sets = [
             field.slot + index for field, index in places if field.type == types.CARDS
@@ -27,12 +44,35 @@ class Redaction:
 
     def visible(self, slots: Slots, seat: int | None) -> list[int | None]:
         """The slots with `None` for anything hidden, but `~size` for a hidden pile."""
-        viewer = -1 if seat is None else seat
         if self._program.pack.has_copies:
             slots = self._without_copy_numbers(slots)
-        visible: list[int | None] = [None] * self._size
-        for slot in self._seen[viewer]:
-            visible[slot] = slots[slot]
+        return self._visible(slots, seat)
+
+    def at_round_end(self, slots: Slots) -> tuple[list[int | None], list[list[int]]]:
+        """What everyone sees, and what else each seat and the host do, for the journal."""
+        if self._program.pack.has_copies:
+            slots = self._without_copy_numbers(slots)
+        public = self._visible(slots, None)
+        # An empty pile hides nothing, and at the end of a round most are empty.
+        hidden = [slot for slot in self._unseen_piles[-1] if public[slot] < -1]
+        hidden += [slot for slot in self._secrets if public[slot] is None]
+        known: list[list[int]] = []
+        if hidden:
+            sights = self._own
+            if self._agents:
+                sights = [[*own, *self._lent(slots, seat)] for seat, own in enumerate(sights)]
+            for sight in (*sights, hidden):
+                known.append([])
+                for slot in sight:
+                    if slot in hidden:
+                        known[-1] += slot, slots[slot]
+        return public[ir.OFFER + 1 :], known
+
+    def _visible(self, slots: Slots, seat: int | None) -> Slots:
+        viewer = -1 if seat is None else seat
+        visible = slots[: self._size]
+        for slot in self._unseen[viewer]:
+            visible[slot] = None
         for slot in self._unseen_piles[viewer]:
             visible[slot] = ~slots[slot].bit_count()
         if self._opened or self._agents:

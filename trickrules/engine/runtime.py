@@ -1,6 +1,7 @@
 """What all matches of a game share, and what all states of a match share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from trickrules import ir
@@ -25,12 +26,13 @@ class Runtime:
     def __init__(self, program: Program, observer: Observer | None = None) -> None:
         self.program, self.observer = program, observer
         self.extras = Extras.after(program.size)
-        self.code = Code(program, record=True, observe=observer is not None)
+        self.redaction = Redaction(program)
+        names = {"as_seen": self.redaction.at_round_end}
+        self.code = Code(program, record=True, observe=observer is not None, names=names)
         self.notation = Notation(program)
         self.legality = Legality(self.notation, self.code)
         self.questions = Questions(self.notation, self.legality)
         self.deck = dealing.Deck(self.notation)
-        self.redaction = Redaction(program)
         self.displays = Displays(self.notation)
         self.blank = runner.blank(program)
         self._moves: dict[Engine, Moves] = {}
@@ -57,17 +59,33 @@ class Runtime:
 
     def trump_tiers(self, visible: Slots) -> list[frozenset[Card]]:
         """The trumps for a state's or a view's slots, highest tier first."""
-        program, slots = self.program, self.blank.copy()
-        for slot, value in enumerate(visible[: program.size]):
-            # The ranking can read only the size of a hidden pile, so any cards will do.
-            hidden_pile = value is not None and value < 0 and slot in program.piles
-            slots[slot] = (1 << ~value) - 1 if hidden_pile else value or 0
+        program, slots = self.program, self._for_ranking(visible)
         try:
             masks = [self.probe(block, slots)[ir.RESULT] for block in program.trump_probes]
         except RuleFailure:
             # The ranking need not make sense before the first trick.
             return []
         return [frozenset(self.notation.value(types.CARDS, mask)) for mask in masks]
+
+    def strengths(self, visible: Slots, cards: Sequence[int]) -> list[int]:
+        """How strong some cards are within their suit or tier; by rank if that is not known."""
+        block, slots, found = self.program.strength_probe, self._for_ranking(visible), []
+        if block is not None:
+            # The ranking need not make sense before the first trick.
+            with suppress(RuleFailure):
+                for card in cards:
+                    slots[ir.RESULT] = card
+                    found.append(self.probe(block, slots)[ir.RESULT])
+                return found
+        return [self.program.pack.rank_of[card] for card in cards]
+
+    def _for_ranking(self, visible: Slots) -> Slots:
+        program, slots = self.program, self.blank.copy()
+        for slot, value in enumerate(visible[: program.size]):
+            # The ranking can read only the size of a hidden pile, so any cards will do.
+            hidden_pile = value is not None and value < 0 and slot in program.piles
+            slots[slot] = (1 << ~value) - 1 if hidden_pile else value or 0
+        return slots
 
     def reoffered(self, slots: Slots) -> Slots:
         """The slots with their legal moves worked out afresh."""
@@ -78,6 +96,7 @@ class Runtime:
         program = self.program
         invariants = (invariant.block for invariant in program.invariants)
         probes = (*program.probes.values(), *program.trump_probes)
+        probes += () if program.strength_probe is None else (program.strength_probe,)
         return Code(program, (*invariants, *probes, *program.points))
 
 

@@ -10,6 +10,7 @@ from attrs import asdict, evolve
 from trickrules.backends import journal
 from trickrules.engine.cards import Card, Move
 from trickrules.engine.decisions import Decision
+from trickrules.engine.events import RoundEnded
 from trickrules.engine.legality import Reason, out_of_turn
 from trickrules.engine.notation import plain
 from trickrules.engine.position import Position
@@ -67,6 +68,32 @@ class View(Position):
         return tuple(self._runtime.notation.value(field.type, self._slots[field.slot + self._seat]))
 
     @property
+    def sorted_hand(self) -> tuple[Card, ...]:
+        """The hand by suit as the ranking now has them, trumps first, each from high to low.
+
+        Whatever of the ranking depends on a secret is left out.
+
+        >>> import trickrules
+        >>> deal = {0: "AS 9H JD KD JS", "turnup": "10H"}
+        >>> state = trickrules.load("euchre").start(deals=[deal]).apply("order")
+        >>> " ".join(map(str, state.view(0).sorted_hand))
+        'JD 9H KD AS JS'
+        """
+        runtime, tiers = self._runtime, self._trump_tiers()
+        pack, cards = runtime.program.pack, runtime.notation.cards
+        held = [runtime.notation.card_indexes[card] for card in self.hand]
+        strength = dict(zip(held, runtime.strengths(self._slots, held), strict=True))
+        suits_matter = self._game._rules.words("ranking", "suits") is None
+
+        def place(card: int) -> tuple[int, int, int, int]:
+            tier = next((at for at, own in enumerate(tiers) if cards[card] in own), len(tiers))
+            # A card with no suit has -1, and comes after the suits.
+            suit = pack.suit_of[card] % (len(pack.suits) + 1)
+            return tier, suit * (suits_matter and tier == len(tiers)), -strength[card], suit
+
+        return tuple([cards[card] for card in sorted(held, key=place)])
+
+    @property
     def moves(self) -> tuple[Move, ...]:
         """The seat's legal moves; empty unless it is to act."""
         return self._moves
@@ -111,8 +138,11 @@ class View(Position):
         return sampling.sample(self, seed)
 
     def to_dict(self, *, since: int = 0) -> dict[str, Any]:
-        """Plain, versioned JSON for a client, with the events from index `since` on."""
-        runtime, hand = self._runtime, self.hand
+        """Plain, versioned JSON for a client, with the events and rounds from index `since` on."""
+        runtime, hand, trick = self._runtime, self.hand, self.last_trick
+        happened = self.events_since(since)
+        ends_a_round = any(isinstance(event, RoundEnded) for event in happened)
+        rounds = self._rounds_since(since) if ends_a_round else ()
         refusals = ((move, runtime.legality.by_rule(why)) for move, why in self._refusals())
         return {
             "format": "trickrules-view",
@@ -128,9 +158,11 @@ class View(Position):
             "dealer": self.dealer,
             "players": list(self.players),
             "hand": plain(hand),
+            "sorted_hand": plain(self.sorted_hand),
             "trumps_in_hand": [str(card) for card in self.trumps if card in hand],
-            "values": {field.name: plain(self[field.name]) for field in runtime.program.fields},
-            "displays": {name: plain(self[name]) for name in runtime.program.displays},
+            **self._plain_values(),
+            "last_trick": trick and {"plays": plain(trick.plays), "winner": trick.winner},
+            "rounds": [each.to_dict() for each in rounds],
             "moves": plain(self.moves),
             "refused": [
                 {"move": str(move), "rule": refusal.rule, "message": refusal.message}
@@ -138,7 +170,7 @@ class View(Position):
             ],
             "since": since,
             "event_count": self.event_count,
-            "events": [event.to_dict() for event in self.events_since(since)],
+            "events": [event.to_dict() for event in happened],
         }
 
     def _plain_decision(self) -> dict[str, Any] | None:
@@ -162,7 +194,7 @@ class View(Position):
             (self._seat, self._slots, self._game) == (other._seat, other._slots, other._game)
             and (self._turns, self._decision) == (other._turns, other._decision)
             and (self._moves, self._refused) == (other._moves, other._refused)
-            and journal.read(self._aside, ()) == journal.read(other._aside, ())
+            and journal.entries_of(self._aside) == journal.entries_of(other._aside)
             and self._entries() == other._entries()
         )
 
@@ -173,7 +205,8 @@ class View(Position):
         # As text, so that equal views give equal bytes however their objects happen to be shared.
         refused = [(move.id, *reason) for move, reason in self._refusals()]
         offered = self.turns, self._plain_decision(), [move.id for move in self.moves], refused
-        data = self._seat, self._slots, offered, self._entries(), journal.read(self._aside, ())
+        records = journal.read_with_steps(*self._chains()), journal.entries_of(self._aside)
+        data = self._seat, self._slots, offered, *records
         return _unpickle, (self._game, json.dumps(data, separators=(",", ":")))
 
     def __repr__(self) -> str:

@@ -16,6 +16,7 @@ from trickrules.engine import events, internals
 from trickrules.engine import state as states
 from trickrules.engine.cards import HIDDEN, Card, Move
 from trickrules.engine.game import Game
+from trickrules.engine.redaction import slots_at_round_end
 from trickrules.engine.runtime import ScriptMismatch
 from trickrules.engine.state import State
 from trickrules.errors import IllegalMove, RuleFailure
@@ -73,6 +74,8 @@ class _Sight:
             case ir.EventKind.ROUND_STARTED, *_ if self._opened or self._agents:
                 self._opened, self._agents = set(), {}
                 self._look()
+            case ir.EventKind.ROUND_ENDED, *_:
+                return False
             case ir.EventKind.OPENED, seat, _:
                 self._opened.add(seat)
                 self._look()
@@ -93,7 +96,16 @@ def _shown_secrets(state: State, viewer: int | None) -> Iterator[str]:
     view = state.spectator_view() if viewer is None else state.view(viewer)
     sight, notation = _Sight(state.game, viewer), internals.runtime(state).notation
     pairs = zip(internals.entries(state), internals.entries(view), strict=True)
-    told = [seen for entry, seen in pairs if not sight.witness(entry) and seen[-1] is not None]
+    told = []
+    for entry, seen in pairs:
+        if entry[0] == ir.EventKind.ROUND_ENDED:
+            slots = slots_at_round_end(seen)
+            for slot in sorted(notation.places.keys() - sight.slots):
+                is_size = slot in notation.program.piles and slots[slot] < 0
+                if slots[slot] is not None and not is_size:
+                    yield f"`{notation.places[slot][0].name}` at the end of a round"
+        elif not sight.witness(entry) and seen[-1] is not None:
+            told.append(seen)
     for slot, (field, index) in notation.places.items():
         if slot not in sight.slots:
             value = internals.read(view, field)

@@ -200,6 +200,7 @@ class EventKind(IntEnum):
     OPENED = 12  # seat, cards
     ACTING = 13  # * agent, owner, count, the owner's cards
     ASIDE = 14  # decider, verb, element, whether it ends their choice: see `journal.put_aside`
+    ROUND_ENDED = 15  # * none are given: it records the slots, as `journal.with_result` says
 
 
 @frozen
@@ -213,6 +214,8 @@ class Event:
     kind: EventKind
     values: tuple[Expr, ...]
     audience: Expr | None = None
+    step: str | None = ""
+    """The running step: empty outside any, or `None` for whichever step is playing the trick."""
 
 
 @frozen

@@ -150,6 +150,8 @@ class Program:
     plays: tuple[str, ...]
     """The step of each `play` statement. The slot `play` says which is running."""
     play: int
+    steps: tuple[str, ...]
+    """The steps, by the numbers that the record gives them. The first is empty, for no step."""
 
     displays: Mapping[str, Display]
     score: str | None
@@ -160,6 +162,8 @@ class Program:
     """The block for each `expect`, `skip` and `given` line of the examples compiled in."""
     trump_probes: tuple[int, ...] = ()
     """For each tier of trumps, a block that leaves its cards in `RESULT`. None reads a secret."""
+    strength_probe: int | None = None
+    """A block that turns a card in `RESULT` into its strength, unless that reads a secret."""
     ranks_in_secret: bool = False
     """Whether the ranking reads a secret, so that views hide who is winning until a trick ends."""
 

@@ -269,4 +269,4 @@ def _is_book_keeping(event: Event, cause: Moved | None, face_down: set[Place]) -
             return not event.cards
         case events.Paid():
             return not event.amount
-    return False
+    return isinstance(event, events.RoundEnded)

@@ -155,6 +155,8 @@ def _clause(voice: _Record | Cast, event: Event) -> Phrase:
             return (*place(variable), " is now ", *((seat(value),) if is_seat else _value(value)))
         case events.RoundStarted(count, dealer):
             return ("round ", number(count), " begins, and ", seat(dealer), " deals")
+        case events.RoundEnded(count):
+            return ("round ", number(count), " ends")
         case events.Eliminated(who):
             return (seat(who), " is out")
         case events.MatchOver(winners):

@@ -18,6 +18,7 @@ from trickrules.backends import journal
 from trickrules.backends.journal import Entry
 from trickrules.backends.python.runner import Code, Function, Slots
 from trickrules.engine import internals
+from trickrules.engine.redaction import Redaction
 from trickrules.ir.program import Program
 from trickrules.sampling import formulas
 from trickrules.sampling.clues import Clue, misses, solve
@@ -151,7 +152,8 @@ def _is_followed(rehearsal: Rehearsal, event: int) -> bool:
 
 @lru_cache(maxsize=16)
 def _code(program: Program) -> Code:
-    return Code(program, record=True, names=formulas.names(program))
+    names = {**formulas.names(program), "as_seen": Redaction(program).at_round_end}
+    return Code(program, record=True, names=names)
 
 
 class _Tracing(Rehearsal):

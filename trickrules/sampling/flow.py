@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from attrs import Factory, define
 
 from trickrules.backends.journal import Entry
+from trickrules.engine.redaction import slots_at_round_end
 from trickrules.ir import EventKind
 from trickrules.ir.pack import bits
 from trickrules.ir.program import Program
@@ -75,6 +76,13 @@ def trace(
     flow, hand, trick = tracer.flow, piles["hand"].slot, piles["trick"].slot
     flow.plays = record.plays(program, entries, seen.get(trick, 0))
     gifts: list[tuple[int, int]] = []
+
+    def see_as_agent(in_sight: Mapping[int, int]) -> None:
+        """Whoever acts for another sees all of their piles, and an event tells only of the hand."""
+        for slot, cards in in_sight.items() if "agent" in piles else ():
+            if any(flow.admits[node].bit_count() > flow.sizes[node] for node in tracer.piles[slot]):
+                tracer.show(slot, cards)
+
     for index, entry in enumerate(entries):
         kind = entry[0]
         if kind in record.MOVES:
@@ -111,12 +119,12 @@ def trace(
             tracer.show(hand + entry[1], entry[2])
         elif kind == EventKind.ACTING:
             tracer.show(hand + entry[2], entry[4])
+        elif kind == EventKind.ROUND_ENDED:
+            slots = slots_at_round_end(entry)
+            see_as_agent({slot: slots[slot] for slot in program.piles if slots[slot] >= 0})
         elif kind == EventKind.ROUND_STARTED:
             tracer.collect()
-    # Whoever acts for another sees all of their piles, and an event tells only of the hand.
-    for slot, cards in seen.items() if "agent" in piles else ():
-        if any(flow.admits[node].bit_count() > flow.sizes[node] for node in tracer.piles[slot]):
-            tracer.show(slot, cards)
+    see_as_agent(seen)
     flow.ends, flow.lasting = tracer.piles, tracer.lasting
     return flow
 

@@ -84,4 +84,5 @@ def difference(got: list[Entry], wanted: list[Entry], start: int) -> Fault:
 
 
 def gap(first: Any, second: Any) -> int:
-    return int(first != second) if first is None or second is None else abs(first - second)
+    are_numbers = isinstance(first, int) and isinstance(second, int)
+    return abs(first - second) if are_numbers else int(first != second)

@@ -43,7 +43,8 @@ class Host(Protocol):
 class Code:
     """The functions for some entry blocks: by default, the start and every move.
 
-    `names` stand in for the helpers and tables that the code calls on.
+    `names` stand in for the helpers and tables that the code calls on. Code that is to `record`
+    needs `as_seen` among them, which gives the last two arguments of `journal.with_result`.
     """
 
     def __init__(
@@ -68,6 +69,7 @@ class Code:
             "fail": lambda site: RuleFailure(program.sites[site].diagnostic()),
             "bits": BITS,
             "confide": journal.confide,
+            "with_result": journal.with_result,
             "packed": journal.packed,
             "packed_secrets": journal.packed_secrets,
             "put_aside": journal.put_aside,

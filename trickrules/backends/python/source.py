@@ -81,6 +81,7 @@ class Writer:
     def __init__(self, program: Program, *, record: bool, observe: bool) -> None:
         self._program, self._record, self._observe = program, record, observe
         self._extras = Extras.after(program.size)
+        self._steps = {name: number for number, name in enumerate(program.steps)}
         every = {key: list(ir.statements(block)) for key, block in program.blocks.items()}
         self._sizes = {key: len(found) for key, found in every.items()}
         self._callers = Counter(
@@ -236,10 +237,13 @@ class Writer:
             entry = ", ".join(map(self._text, event.values))
             self._line(f"{asides} = put_aside({asides}, {entry})", where)
             return
+        if event.kind is ir.EventKind.ROUND_ENDED:
+            self._line(f"{log}, {secrets} = with_result({log}, {secrets}, *as_seen(s))", where)
+            return
         if event.kind is ir.EventKind.ROUND_STARTED and self._program.has_asides:
             self._line(f"{asides} = packed_asides({asides})", where)
         *values, last = (str(event.kind.value), *map(self._text, event.values))
-        start = f"{log} = ({log}, {', '.join(values)}"
+        start = f"{log} = ({log}, {self._step(event)}, {', '.join(values)}"
         everyone = (2 << self._program.seat_count) - 1
         if event.kind is ir.EventKind.ROUND_STARTED:
             self._line(
@@ -257,6 +261,12 @@ class Writer:
             where = where.deeper()
         self._line(f"{start}, ({secrets}[-1],))", where)
         self._line(f"{secrets} = confide({secrets}, {audience}, {last})", where)
+
+    def _step(self, event: ir.Event) -> str:
+        program = self._program
+        names = program.plays if event.step is None else (event.step,)
+        numbers = tuple(map(self._steps.__getitem__, names))
+        return str(numbers[0]) if len(set(numbers)) == 1 else f"{numbers}[s[{program.play}]]"
 
     @property
     def _order(self) -> str:

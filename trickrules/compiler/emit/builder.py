@@ -30,8 +30,9 @@ class OpenLoop:
 class Builder:
     """Statements go to the end of `body`, which is part of some block."""
 
-    def __init__(self, reserved_slots: int) -> None:
-        self.size = reserved_slots
+    def __init__(self, reserved_slots: int, step: Callable[[], str | None] = str) -> None:
+        """`step` gives the running step, as `ir.Event` has it."""
+        self.size, self._step = reserved_slots, step
         self.body: list[ir.Statement] = []
         self.points: dict[int, ir.Point] = {}
         self.sites: dict[Site, int] = {}
@@ -91,10 +92,10 @@ class Builder:
     def event(self, kind: ir.EventKind, *values: Term, audience: Term | None = None) -> None:
         self._work += _EVENT_WORK
         if audience is None:
-            self.emit(ir.Event(kind, tuple(self._all(*values))))
+            self.emit(ir.Event(kind, tuple(self._all(*values)), None, self._step()))
         else:
             seats, *rest = self._all(audience, *values)
-            self.emit(ir.Event(kind, tuple(rest), seats))
+            self.emit(ir.Event(kind, tuple(rest), seats, self._step()))
 
     def narrow(self, mask: Term, kept: Term, slot: Term, site: Site) -> Term:
         """Go from one set of legal moves to a smaller one, noting the rule behind it."""

@@ -114,6 +114,11 @@ class Ranking:
         secret = any(True for part in self._tiers for _ in secrets_in(part.reads))
         return [] if secret else [part.term for part in self._tiers]
 
+    def public_strength(self, card: Term) -> Term | None:
+        """A card's strength, unless that depends on something hidden."""
+        secret = any(True for _ in secrets_in(self._strength.reads))
+        return None if secret else self._strength_of.at(self._strength.term, card)
+
     def is_settled(self, fact: str) -> bool:
         """Whether a fact about the trick cannot be `none` at this moment."""
         if self._ctx.now.moment != "follow":
