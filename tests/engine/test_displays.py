@@ -151,3 +151,17 @@ def test_labels_and_displays_go_with_choices_and_a_named_option_needs_save_versi
     assert (game.declared["call"].label, state.view(0)["called"]) == ("The call", "high")
     assert '"version": 2' in state.save()
     assert trickrules.restore(state.save()) == state
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "round:\n    var points_taken = 3",
+        "define points_taken = 3",
+        'option points_taken = 3 "A number"',
+        'variant points_taken "A switch"',
+    ],
+)
+def test_a_parents_display_gives_way_to_a_childs_own_name(declaration):
+    assert "points_taken" in trickrules.load("hearts").displays
+    assert not trickrules.loads(f"game Mine extends hearts\n{declaration}\n").displays

@@ -11,7 +11,7 @@ from trickrules.explore.examples import broken_invariant, run_examples
 
 VARIANTS = {
     "hearts": "no_passing first_trick_points any_club lead_hearts only_hearts_break spare_queen "
-    "jack_of_diamonds no_tricks_bonus",
+    "jack_of_diamonds no_tricks_bonus pass_together",
     "oh_hell": "",
     "spades": "never_broken nil_tricks_count",
     "euchre": "stick_the_dealer lone_defender",

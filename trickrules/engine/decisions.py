@@ -21,8 +21,10 @@ class Decision:
 
     >>> import trickrules
     >>> state = trickrules.load("julepe").start()
-    >>> state.decision.seat, state.decision.prompt, state.view(1).decision.prompt
-    (0, 'Join or pass', 'Seat 0 is to move')
+    >>> state.decision.seat, state.decision.prompt
+    (0, 'The plato holds 120. Will you play for it, or pass?')
+    >>> state.view(1).decision.prompt
+    'Seat 0 is to move'
     """
 
     seat: int

@@ -183,6 +183,7 @@ class _Patcher:
                 self._give("`teams`", item.span)
                 rules.teams = item
             case nodes.Option():
+                self._free(item.name)
                 if item.name.text not in rules.variants:
                     part = _NEW if item.description else None
                     self._give(f"the option `{item.name.text}`", item.name.span, part)
@@ -236,6 +237,7 @@ class _Patcher:
             self._item(item, RULE_SECTIONS if is_joint else ("lead" if section.also else kind,))
 
     def _declare_variant(self, variant: nodes.Variant) -> None:
+        self._free(variant.name)
         name = variant_key(variant)
         if name in self.rules.options or name in self.rules.variants or name == "players":
             message = f"there is already an option or variant called `{name}`"
@@ -246,7 +248,15 @@ class _Patcher:
             option = Option(name, False, variant.description.text, is_variant=True)
             self.rules.options[name] = option
 
+    def _free(self, name: nodes.Name) -> None:
+        """Let a file take the name of another's display, so a parent can gain one harmlessly."""
+        old = self.rules.declarations.get(name.text)
+        if isinstance(old, nodes.Display) and old.span.source != name.span.source:
+            del self.rules.declarations[name.text]
+
     def _declare(self, item: Declaration, section: str | None) -> None:
+        if not isinstance(item, nodes.Display):
+            self._free(item.name)
         name = item.name.text
         old = self.rules.declarations.get(name)
         if old is not None and type(old) is not type(item):
