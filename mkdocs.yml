@@ -74,6 +74,7 @@ nav:
       - The test kit: testing.md
       - PettingZoo: pettingzoo.md
       - The web table: web-table.md
+      - Embedding: embedding.md
   - Reference:
       - The language: language.md
       - Moves and tricks: moves.md
