@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import trickrules
-from tests.examples.web import EXAMPLES, need
+from tests.examples.web import EXAMPLES
+from tests.needs import need
 from trickrules.explore.examples import run_examples
 
 

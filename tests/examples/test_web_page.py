@@ -9,7 +9,8 @@ from contextlib import ExitStack
 import pytest
 
 import trickrules
-from tests.examples.web import PATIENCE, Client, Server, need, unavailable
+from tests.examples.web import PATIENCE, Client, Server
+from tests.needs import need, unavailable
 
 OFFLINE = [
     "--disable-gpu",

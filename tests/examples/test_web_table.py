@@ -10,7 +10,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 import trickrules
-from tests.examples.web import SERVER, Client, Server, need
+from tests.examples.web import SERVER, Client, Server
+from tests.needs import need
 
 BROKEN = """\
 game Broken "Divides by the number of tricks that nobody has won"

@@ -1,36 +1,22 @@
 """A web table in its own process, and a plain client for it."""
 
 import json
-import os
 import socket
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 import trickrules
+from tests.needs import need
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SERVER = EXAMPLES / "web_table" / "server.py"
 PATIENCE = 60
-
-
-def unavailable(reason):
-    """A skip on a developer's machine, but a failure in CI."""
-    if os.environ.get("CI"):
-        pytest.fail(reason, pytrace=False)
-    pytest.skip(reason)
-
-
-def need(*modules):
-    for module in modules:
-        if find_spec(module) is None:
-            unavailable(f"{module} is not installed")
 
 
 class Server:
