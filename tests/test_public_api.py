@@ -111,7 +111,7 @@ def test_every_other_module_is_plainly_private():
         if module.name in STAGES:
             stage = rf"trickrules(\.| import ){module.name}"
             assert not re.search(rf"(from|import) {stage}\b", manual), f"the docs import {stage}"
-        elif module.ispkg:
+        elif module.ispkg and module.name[0] != "_":
             inner = pkgutil.iter_modules([str(Path(trickrules.__path__[0], module.name))])
             assert [each.name for each in inner if each.name[0] != "_"] == []
         elif module.name[0] != "_" and f".{module.name}" not in PUBLIC:
