@@ -38,6 +38,20 @@ def our_hearts_loop() -> Work:
     return work
 
 
+def our_cursor_loop(game: Game) -> Work:
+    cursor, fraction, seeds = game.cursor(), random.Random(0).random, count()
+    legal, push = cursor.legal, cursor.push
+
+    def work(deals: int) -> int:
+        for _ in range(deals):
+            cursor.reset(next(seeds))
+            while moves := legal():
+                push(moves[int(fraction() * len(moves))])
+        return deals
+
+    return work
+
+
 def their_hearts_loop() -> Work:
     """Shuffled once with bound methods, which is three times as fast as `chance_outcomes`."""
     import pyspiel

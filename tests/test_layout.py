@@ -14,6 +14,7 @@ CIRCLES = [
     # Methods that import when they are called.
     ("engine.events", "present.wording"),
     ("engine.position", "present.notebook"),
+    ("engine.state", "engine.cursor"),
     ("engine.state", "engine.saves"),
     ("engine.view", "sampling"),
     # The types of `.game` and of `view.sample()`.

@@ -4,6 +4,7 @@ from trickrules import bots, events
 from trickrules.bots import RandomBot, SearchBot, play
 from trickrules.diagnostics import Diagnostic
 from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
+from trickrules.engine.cursor import Cursor
 from trickrules.engine.decisions import Decision
 from trickrules.engine.game import Declared, Game, catalog, load, loads
 from trickrules.engine.history import FinishedTrick
@@ -29,6 +30,7 @@ from trickrules.simulation import Report, simulate
 __all__ = [
     "HIDDEN",
     "Card",
+    "Cursor",
     "Decision",
     "Declared",
     "Diagnostic",

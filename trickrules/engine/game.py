@@ -16,6 +16,7 @@ from trickrules.backends.python.runner import Observer
 from trickrules.compiler.pipeline import Compiled, compile_game, compile_whole
 from trickrules.engine import dealing, state
 from trickrules.engine.cards import Card, Move
+from trickrules.engine.cursor import Cursor, cursor
 from trickrules.engine.runtime import Match, Runtime
 from trickrules.engine.state import State
 from trickrules.ir.program import Field
@@ -190,6 +191,10 @@ class Game:
         to the cards that they are dealt first: `[{0: "AS KH", "turnup": "9D"}]`.
         """
         return state.begin(self._match(seed, deals))
+
+    def cursor(self, seed: int | None = None) -> Cursor:
+        """A new match as a `Cursor`, for search. Its deals are not those of `start(seed=seed)`."""
+        return cursor(self._match(0), None, seed)
 
     def _match(self, seed: int | None, deals: dealing.Deals | None = None) -> Match:
         seed = secrets.randbits(256) if seed is None else index(seed)

@@ -10,6 +10,7 @@ from trickrules.backends.python import runner
 from trickrules.backends.python.runner import Code, Observer, Slots
 from trickrules.backends.python.source import Extras
 from trickrules.backends.routines import Machine, Moves, Workshop
+from trickrules.backends.routines.single_moves import Holder, PythonHolder
 from trickrules.engine import dealing
 from trickrules.engine.cards import Card
 from trickrules.engine.decisions import Questions
@@ -36,6 +37,7 @@ class Runtime:
         self.displays = Displays(self.notation)
         self.blank = runner.blank(program)
         self._moves: dict[Engine, Moves] = {}
+        self._holders: dict[Engine, Holder] = {}
 
     def moves(self, engine: Engine) -> Moves:
         """The game as routines play it, compiled when it is first wanted."""
@@ -43,6 +45,17 @@ class Runtime:
             machine = Workshop.of(engine, self.program).machine(self.program)
             self._moves.setdefault(engine, self.moves_on(machine))
         return self._moves[engine]
+
+    def holder(self, engine: Engine) -> Holder:
+        """What moves a cursor."""
+        if engine in self._holders:
+            return self._holders[engine]
+        moves = self.moves(engine)
+        if engine == "python":
+            return self._holders.setdefault(engine, PythonHolder(moves, self.legality.moves))
+        from trickrules.backends.native.holder import NativeHolder
+
+        return self._holders.setdefault(engine, NativeHolder(moves))
 
     def moves_on(self, machine: Machine) -> Moves:
         """The same for a program that is a rewrite of this one."""

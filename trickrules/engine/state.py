@@ -18,6 +18,7 @@ from trickrules.engine.view import View
 from trickrules.errors import IllegalMove, Refusal
 
 if TYPE_CHECKING:
+    from trickrules.engine.cursor import Cursor
     from trickrules.engine.game import Game
 
 _new = object.__new__
@@ -136,6 +137,12 @@ class State(Position):
     def spectator_view(self) -> View:
         """What everyone may know. Its `seat` is `None`."""
         return self._view(None)
+
+    def cursor(self, seed: int | None = None) -> Cursor:
+        """This position as a `Cursor`, for search. Cards yet to be dealt come from `seed`."""
+        from trickrules.engine.cursor import cursor
+
+        return cursor(self._match, self._slots[: self._runtime.program.size], seed)
 
     def save(self) -> str:
         """Versioned JSON for `trickrules.restore`, which needs no other file.

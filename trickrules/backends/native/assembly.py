@@ -9,6 +9,8 @@ Value: TypeAlias = str | int
 """A register's name or a constant."""
 
 I64: Final = "i64"
+ARRAY: Final = "{ptr, i64}"
+"""An address and a length."""
 
 _METADATA: Final = '!0 = !{}\n!1 = !{!"branch_weights", i32 1, i32 2000}'
 
@@ -129,6 +131,10 @@ class Assembly:
 
     def element(self, base: Value, index: Value, kind: str = I64) -> str:
         return self.value(f"getelementptr inbounds {kind}, ptr {base}, i64 {index}")
+
+    def array(self, first: Value, length: Value) -> str:
+        start = self.value(f"insertvalue {ARRAY} poison, ptr {first}, 0")
+        return self.value(f"insertvalue {ARRAY} {start}, i64 {length}, 1")
 
     def load(self, address: Value, kind: str = I64, align: int = 8) -> str:
         return self.value(f"load {kind}, ptr {address}, align {align}")

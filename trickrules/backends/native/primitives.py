@@ -143,8 +143,7 @@ class Primitives:
             width = self._part(array, 2)
             first = out.op("mul", self._clamped(array, index), width)
             address = out.element(self._part(array, 0), first, self._words.cell)
-            row = out.value(f"insertvalue {{ptr, i64}} poison, ptr {address}, 0")
-            return Typed(WORDS, out.value(f"insertvalue {{ptr, i64}} {row}, i64 {width}, 1"))
+            return Typed(WORDS, out.array(address, width))
         kind, size = self._stored(array)
         value = out.load(self._element(array, self._clamped(array, index)), kind, min(size, 8))
         shape = ELEMENTS[name]

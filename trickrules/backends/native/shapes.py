@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final, NamedTuple, get_args, get_origin, get_
 
 from attrs import has
 
-from trickrules.backends.native.assembly import I64, Value
+from trickrules.backends.native.assembly import ARRAY, I64, Value
 from trickrules.backends.routines.basics import Dice
 from trickrules.backends.words import LIMB_BITS
 
@@ -20,7 +20,7 @@ class Shape(NamedTuple):
     def llvm(self, limbs: int) -> str:
         """An array is its address and length, and rows have their width too."""
         if self.name in ELEMENTS:
-            return "{ptr, i64}"
+            return ARRAY
         simple = {"int": I64, "float": "double", "rows": "{ptr, i64, i64}", "none": "void"}
         return f"i{LIMB_BITS * limbs}" if self == WORD else simple.get(self.name, "ptr")
 
