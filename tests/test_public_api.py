@@ -15,7 +15,16 @@ from trickrules.cli._main import COMMANDS, main
 
 PINNED = Path(__file__).with_name("public_api.txt")
 RELEASED = sorted(PINNED.parent.glob("release/*/public_api.txt"))
-PUBLIC = ["", ".bots", ".cli", ".events", ".pettingzoo", ".simulation", ".testing"]
+PUBLIC = [
+    "",
+    ".bots",
+    ".cli",
+    ".events",
+    ".pettingzoo",
+    ".simulation",
+    ".testing",
+    ".testing.stateful",
+]
 CONSTRUCTED = ("RandomBot", "SearchBot", "Encoder", ".Env")
 STAGES = {
     *("syntax", "rules", "ir", "compiler", "backends", "engine"),

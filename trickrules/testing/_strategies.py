@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import DrawFn, SearchStrategy
 
 _MIXES: Final = 12
-_LARGEST_SEED: Final = 2**32 - 1
+LARGEST_SEED: Final = 2**32 - 1
 
 
 def games(source: Ruleset, /, **options: int | bool | str) -> SearchStrategy[Game]:
@@ -97,14 +97,14 @@ def _positions(game: Ruleset | SearchStrategy[Game], *, whole: bool) -> SearchSt
         drawn = draw(source)
         trace = _trace(draw, drawn, whole)
         if trace.crash:
-            hypothesis.note(_Note(trace))
+            hypothesis.note(MatchNote(trace))
             raise trace.crash
         last: State | None = trace.states[-1]
         if whole:
-            last = ending.finish(_steering(drawn).habits, trace.states[-1])
+            last = ending.finish(steering_for(drawn).habits, trace.states[-1])
         if last is None:
             hypothesis.reject()
-        hypothesis.note(_Note(trace, last))
+        hypothesis.note(MatchNote(trace, last))
         return last
 
     position.__name__ = "matches" if whole else "states"
@@ -114,7 +114,7 @@ def _positions(game: Ruleset | SearchStrategy[Game], *, whole: bool) -> SearchSt
 def _trace(draw: DrawFn, game: Game, whole: bool) -> Trace:
     from hypothesis.strategies import integers, lists, tuples
 
-    steering, seeds = _steering(game), integers(0, _LARGEST_SEED)
+    steering, seeds = steering_for(game), integers(0, LARGEST_SEED)
     length = LONGEST if whole else draw(integers(0, 60) | integers(0, steering.usual_length * 2))
     patterns = draw(lists(tuples(integers(0, PATTERNS - 1), seeds), max_size=12))
     fixed = tuple(
@@ -132,12 +132,12 @@ def _trace(draw: DrawFn, game: Game, whole: bool) -> Trace:
 
 
 @lru_cache(maxsize=64)
-def _steering(game: Game) -> Steering:
+def steering_for(game: Game) -> Steering:
     return Steering(game)
 
 
 @frozen(repr=False, slots=False)
-class _Note:
+class MatchNote:
     """Hypothesis reads a note only for the case that it reports, so the rest cost nothing."""
 
     trace: Trace
