@@ -61,6 +61,7 @@ EVENTS = {
     },
     events.Paid: {"source": PLACE, "target": PLACE, "amount": int},
     events.VariableSet: {"variable": PLACE},
+    events.Retired: {"seat": int},
     events.Eliminated: {"seat": int},
     events.MatchOver: {"winners": Each(int)},
 }
@@ -72,6 +73,7 @@ POSITION = {
     "dealer": int,
     "winners": Each(int),
     "players": Each(int),
+    "retiring": Each(int),
     "event_count": int,
     "moves": Each(Move),
 }

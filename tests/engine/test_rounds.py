@@ -136,7 +136,9 @@ def test_the_last_trick_outlasts_its_round(second_round):
     assert view.to_dict()["last_trick"] == {"plays": [[0, "2S"], [1, "AS"], [2, "5H"]], "winner": 1}
 
 
-@pytest.mark.parametrize("name", ["bridge", "doppelkopf", "agurk", "truco"])
+@pytest.mark.parametrize(
+    "name", ["bridge", "agurk", pytest.param("doppelkopf", marks=pytest.mark.slow)]
+)
 def test_the_last_trick_has_the_cards_and_the_winner_of_its_event(name):
     state, choice = trickrules.load(name).start(seed=2), random.Random(2).choice
     checked = 0

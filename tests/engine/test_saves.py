@@ -58,7 +58,7 @@ def test_a_save_survives_other_tools(resave):
 
 def test_a_newer_save_says_so():
     with pytest.raises(RestoreError, match="newer trickrules"):
-        trickrules.restore(json.dumps({**json.loads(golden("julepe")), "version": 3}))
+        trickrules.restore(json.dumps({**json.loads(golden("julepe")), "version": 4}))
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,10 @@ def with_result(
     return (chain, 0, _ROUND_ENDED, *public, (number,)), (*chains, number + 1)
 
 
+def with_retirement(chain: Chain, seat: int) -> Chain:
+    return (chain, 0, EventKind.RETIRED.value, seat)
+
+
 def put_aside(asides: tuple[Chain, ...], seat: int, *entry: int) -> tuple[Chain, ...]:
     """Add a move that makes no event of its own, such as a pick, to a chain for its seat alone."""
     return (*asides[:seat], (asides[seat], *entry), *asides[seat + 1 :])

@@ -114,9 +114,12 @@ def start_variable(compiler: Expressions, node: nodes.Variable) -> None:
     symbols = listed or choices.family(ctx, value.symbols) or value.symbols
     field = _add(ctx, node, role="variable", type=type, optional=optional, symbols=symbols)
     first = storable(ctx, field, value, (node.value or node).span)
-    for index in map(terms.const, range(ctx.store.width(per))):
-        own = first if per == "game" else each.at(first, index)
-        ctx.builder.set(ctx.store.at(Cell(field, index)), own)
+    for index in range(ctx.store.width(per)):
+        own = first if per == "game" else each.at(first, terms.const(index))
+        if field.lasts:
+            ctx.store.start(field, index, own)
+        else:
+            ctx.builder.set(ctx.store.at(Cell(field, terms.const(index))), own)
 
 
 def storable(ctx: Context, field: Field, value: Value, span: Span) -> Term:

@@ -9,13 +9,13 @@ from trickrules.compiler import deck, declarations, displays, examples, symbols
 from trickrules.compiler.context import Context
 from trickrules.compiler.emit import terms
 from trickrules.compiler.emit.storage import Bounds, Cell
-from trickrules.compiler.emit.terms import NONE, ONE, ZERO, const, op
+from trickrules.compiler.emit.terms import NONE, ONE, ZERO, const, op, select
 from trickrules.compiler.expressions.walk import Expressions
 from trickrules.compiler.model import Model
 from trickrules.compiler.secrecy import keeps_a_secret
 from trickrules.compiler.statements.control import Statements
 from trickrules.compiler.statements.outline import Outline
-from trickrules.compiler.values import UNKNOWN, Scope
+from trickrules.compiler.values import UNKNOWN, Scope, Value
 from trickrules.ir import types
 from trickrules.ir.program import Invariant, Program, reachable
 from trickrules.ir.types import Kind
@@ -140,6 +140,8 @@ class _Match:
             piles=ctx.store.piles,
             has_betting=self._rules.has_betting,
             eliminates_some=ctx.store.eliminates_some,
+            retired=ctx.store.retired.data,
+            givable=ctx.store.givable,
             start=start,
             between_rounds=between_rounds,
             blocks=blocks,
@@ -173,13 +175,16 @@ class _Match:
         ctx, out = self._ctx, self._out
         for name in ("players", "finalists"):
             out.set(ctx.store.fact(name), const(ctx.seats.everyone))
-        out.set(ctx.store.fact("dealer"), const(ctx.seats.count - 1))
+        ctx.store.start(ctx.store.built_in["dealer"], 0, const(ctx.seats.count - 1))
         out.set(ctx.store.fact("round_number"), ONE)
         out.set(ctx.store.fact("stock"), const(ctx.pack.everything))
-        if chips := self._rules.expression("betting", "chips"):
-            bankroll = self._compiler.constant(chips, Scope(), "`chips:`") or 0
-            for seat in range(ctx.seats.count):
-                out.set(ctx.store.fact("chips", const(seat)), const(bankroll))
+        chips = self._rules.expression("betting", "chips")
+        bankroll = (self._compiler.constant(chips, Scope(), "`chips:`") if chips else 0) or 0
+        for seat in range(ctx.seats.count) if self._rules.has_betting else ():
+            ctx.store.start(ctx.store.built_in["chips"], seat, const(bankroll))
+        for field in ctx.store.declared.values():
+            if field.role == "pot":
+                ctx.store.start(field, 0, ZERO)
         self._start_variables(lasting=True)
 
     def _rounds(self, between: int) -> None:
@@ -197,7 +202,9 @@ class _Match:
                 self._statements.end_of_round = None
                 out.proceed(scoring)
                 self._steps("scoring")
+                out.branch(ctx.store.retired, lambda: self._let_go(span))
                 out.event(ir.EventKind.ROUND_ENDED)
+                out.leave_if(loop, self._cannot_go_on())
                 with ctx.reading() as reads:
                     out.leave_if(loop, self._compiler.condition(until, Scope()) if until else ONE)
                 ctx.secrecy.all_will_see(reads, "whether the match goes on")
@@ -223,6 +230,18 @@ class _Match:
         )
         self._start_variables(lasting=False)
 
+    def _let_go(self, span: Span) -> None:
+        """Those who have retired leave. They are no finalists, since they cannot win."""
+        store = self._ctx.store
+        self._statements.transfers.put_out(Value(types.PLAYERS, store.retired), span)
+        self._out.update(store.fact("finalists"), "without", store.retired)
+
+    def _cannot_go_on(self) -> terms.Term:
+        """Whether a retirement ends the match, whatever `until:` says."""
+        store = self._ctx.store
+        too_few = op("le", op("count", store.players), ONE) if store.anyone_leaves else ONE
+        return terms.both(op("ne", store.retired, ZERO), too_few)
+
     def _pass_the_deal(self, span: Span) -> None:
         ctx, out = self._ctx, self._out
         message = "everyone is out, but the match goes on"
@@ -240,17 +259,44 @@ class _Match:
 
     def _end_match(self) -> None:
         ctx, out = self._ctx, self._out
-        node = self._rules.expression("match", "winners")
-        winners = (
-            self._compiler.typed(node, Scope(), types.PLAYERS).term if node else ctx.store.players
-        )
-        out.set(ctx.store.fact("winners"), winners)
+        self._name_the_winners()
         ctx.now.has_winners = True
         self._steps("match")
         out.event(ir.EventKind.MATCH_OVER, ctx.store.fact("winners"))
         for slot in (ir.POINT, ir.TURN):
             out.set(terms.slot(slot, ir.NONE, ir.NONE), NONE)
         out.emit(ir.Stop())
+
+    def _name_the_winners(self) -> None:
+        """By `winners:`, which is asked about those who stayed, and cannot name one who left."""
+        store, seats, out = self._ctx.store, self._ctx.seats, self._out
+        node, winners = self._rules.expression("match", "winners"), store.fact("winners")
+        sides = [
+            const(sum(1 << seat for seat in seats.members(t))) for t in range(seats.team_count)
+        ]
+        gone = store.retired
+        if not store.anyone_leaves:
+            gone = terms.joined("or", (select(op("and", s, store.retired), s, ZERO) for s in sides))
+        rest = out.hold(op("without", store.fact("players"), gone))
+
+        def by_the_rules() -> None:
+            usual, store.anyone_leaves = store.anyone_leaves, True
+            named = (
+                self._compiler.typed(node, Scope(), types.PLAYERS).term if node else store.players
+            )
+            store.anyone_leaves = usual
+            out.set(winners, named)
+            others = select(winners, op("either", op("without", winners, gone), rest), ZERO)
+            out.set(winners, select(store.retired, others, winners))
+
+        # A side that is left alone wins unasked: `winners:` may make no sense this early.
+        sides_left = terms.joined("add", (op("ne", op("and", s, rest), ZERO) for s in sides))
+        is_alone = terms.both(op("ne", store.retired, ZERO), op("le", sides_left, ONE))
+        if store.anyone_leaves:
+            is_alone = terms.both(is_alone, op("ne", rest, ZERO))
+        out.branch(
+            is_alone, lambda: out.set(winners, select(store.retired, rest, ZERO)), by_the_rules
+        )
 
     def _start_variables(self, *, lasting: bool) -> None:
         variables = declarations.declared(self._ctx, nodes.Variable)

@@ -1,6 +1,7 @@
-"""Where the cards of a real match come from: its seed, and any cards that were fixed."""
+"""What a real match is dealt from: its seed, and any cards and first values that were given."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from hashlib import shake_256
 from struct import Struct
@@ -9,10 +10,11 @@ from typing import Any, Final, TypeAlias
 from trickrules.backends.python.runner import BITS, Slots
 from trickrules.backends.python.source import Extras
 from trickrules.diagnostics import printable
-from trickrules.engine.cards import Card
-from trickrules.engine.notation import Notation
+from trickrules.engine.cards import HIDDEN, Card
+from trickrules.engine.notation import Notation, plain
 from trickrules.errors import OptionError
 from trickrules.ir.pack import bits
+from trickrules.ir.program import Field
 from trickrules.rules.report import suggest
 
 Deals: TypeAlias = Sequence[Mapping[Any, str | Iterable[Card | str]]]
@@ -20,6 +22,9 @@ Deals: TypeAlias = Sequence[Mapping[Any, str | Iterable[Card | str]]]
 
 Fixed: TypeAlias = tuple[tuple[tuple[int | str, tuple[int, ...]], ...], ...]
 """`Deals` once checked, with each card as one particular copy."""
+
+Given: TypeAlias = tuple[tuple[int, int], ...]
+"""The first dealer and first values once checked, as slots and their numbers in order."""
 
 _FORMAT: Final = b"trickrules deal 1"
 """Part of every digest. The same seed must give the same cards in every release."""
@@ -140,3 +145,73 @@ def _target(notation: Notation, key: object) -> int | str:
     raise OptionError(
         f"cannot deal to `{name}`: the seats are 0..{seats[-1]}; {suggest(name, piles, 'piles')}"
     )
+
+
+def give(notation: Notation, dealer: object, values: object, *, in_part: bool = False) -> Given:
+    """With `in_part`, a value may be hidden, as in a sample, and is then left to the ruleset."""
+    program = notation.program
+    if not isinstance(values, Mapping):
+        raise TypeError('`values` is a mapping from names, such as {"chips": (900, 1200, 50)}')
+    fields = {f.name: f for f in program.fields if f.slot in program.givable}
+    given: dict[int, int] = {}
+    deals = program.built_in["dealer"]
+    if dealer is not None:
+        if (seat := notation.number(deals, dealer)) is None:
+            last = program.seat_count - 1
+            raise OptionError(f"the dealer is a seat in 0..{last}, not {_shown(dealer)}")
+        given[deals.slot] = seat
+    fields = {name: field for name, field in fields.items() if field is not deals}
+    for name, value in values.items():
+        if name not in fields:
+            hint = suggest(str(name)[:40], fields, "chips, pots and lasting variables")
+            raise OptionError(
+                printable(f"`{str(name)[:40]}` cannot be given a first value: {hint}")
+            )
+        for slot, own in _by_slot(notation, fields[name], value):
+            if in_part and own == str(HIDDEN):
+                continue
+            number = _checked(notation, fields[name], slot, own)
+            if given.setdefault(slot, number) != number:
+                raise OptionError(f"`{name}` is per team, so partners must have the same value")
+    return tuple(sorted(given.items()))
+
+
+def given_as_data(notation: Notation, given: Given) -> dict[str, Any]:
+    """The `dealer` and `values` that `give` takes, as plain JSON."""
+    program, numbers = notation.program, dict(given)
+    dealer, values = numbers.pop(program.built_in["dealer"].slot, None), {}
+    for field in dict.fromkeys(notation.places[slot][0] for slot in numbers):
+        slots = range(field.slot, field.slot + program.width(field))
+        own = [notation.value(field.type, numbers.get(s), optional=field.optional) for s in slots]
+        values[field.name] = plain(own[0] if field.per == "game" else tuple(own))
+    return {"dealer": dealer, "values": values}
+
+
+def _by_slot(notation: Notation, field: Field, value: Any) -> Iterator[tuple[int, object]]:
+    program, width = notation.program, notation.program.width(field)
+    if field.per == "game":
+        value = [value]
+    elif not isinstance(value, tuple | list) or len(value) not in (width, program.seat_count):
+        raise OptionError(
+            f"`{field.name}` takes a tuple of {width} values, one for each {field.per}, "
+            f"not {_shown(value)}"
+        )
+    return ((field.slot + index % width, own) for index, own in enumerate(value))
+
+
+def _checked(notation: Notation, field: Field, slot: int, value: object) -> int:
+    number, room = notation.number(field, value), notation.program.givable[slot]
+    if number is None:
+        wanted = f"one of {', '.join(sorted(field.symbols))}" if field.symbols else field.type
+        raise OptionError(f"`{field.name}` holds {wanted}, not {_shown(value)}")
+    if not room.low <= number <= room.high:
+        limit = f"below {room.low}" if number < room.low else f"above {room.high}"
+        raise OptionError(f"`{field.name}` cannot be {limit} in this game")
+    return number
+
+
+def _shown(value: object) -> str:
+    try:
+        return printable(reprlib.repr(value))
+    except ValueError:
+        return "a number that large"

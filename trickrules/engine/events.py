@@ -182,6 +182,13 @@ class VariableSet(Event):
 
 
 @frozen
+class Retired(Event):
+    """A seat gave notice, by `state.retire`. It is eliminated when the round ends."""
+
+    seat: int
+
+
+@frozen
 class Eliminated(Event):
     """A seat left the match."""
 
@@ -240,6 +247,8 @@ def _decoded(notation: Notation, entry: Entry) -> Event:
             )
         case EventKind.SHOWN, slot, mask:
             return Shown(place(slot), cards(mask))
+        case EventKind.RETIRED, seat:
+            return Retired(seat)
         case EventKind.ELIMINATED, seat:
             return Eliminated(seat)
     return MatchOver(notation.value(types.PLAYERS, entry[1]))

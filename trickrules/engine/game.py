@@ -22,8 +22,9 @@ from trickrules.engine.state import State
 from trickrules.ir.program import Field
 from trickrules.rules import sources
 from trickrules.rules.in_effect import Option
+from trickrules.rules.patches import settings_in
 from trickrules.rules.sources import Part, Sources
-from trickrules.syntax import decode
+from trickrules.syntax import decode, parse
 
 
 @frozen
@@ -183,23 +184,63 @@ class Game:
             return move
         raise ValueError(f"{self.name} has no move {text!r}")
 
-    def start(self, *, seed: int | None = None, deals: dealing.Deals | None = None) -> State:
+    def start(
+        self,
+        *,
+        seed: int | None = None,
+        deals: dealing.Deals | None = None,
+        dealer: int | None = None,
+        values: Mapping[str, object] | None = None,
+    ) -> State:
         """The first state at which someone must decide.
 
         A seed gives the same deals on every platform and in every release. Without one, the deals
         cannot be predicted. `deals` fixes cards, with one mapping a round from seats and pile names
         to the cards that they are dealt first: `[{0: "AS KH", "turnup": "9D"}]`.
+
+        `dealer` is the first dealer. `values` has first values for `chips`, pots and variables that
+        last the match, each as `state[name]` would give it. A wrong one raises `OptionError`.
+
+        >>> import trickrules
+        >>> game = trickrules.load("julepe", players=3)
+        >>> state = game.start(dealer=1, values={"chips": (900, 1200, 50)})
+        >>> state.turn, state["chips"]
+        (2, (880, 1160, 30))
         """
-        return state.begin(self._match(seed, deals))
+        given: dealing.Given = ()
+        if dealer is not None or values is not None:
+            given = dealing.give(self._runtime.notation, dealer, {} if values is None else values)
+        return state.begin(self._match(seed, deals, given))
 
     def cursor(self, seed: int | None = None) -> Cursor:
         """A new match as a `Cursor`, for search. Its deals are not those of `start(seed=seed)`."""
         return cursor(self._match(0), None, seed)
 
-    def _match(self, seed: int | None, deals: dealing.Deals | None = None) -> Match:
+    def extend(self, text: str, /, **options: int | bool | str) -> "Game":
+        """A new game: this one with a patch, which needs no `game` line and opens no file.
+
+        The table size and the options stay as they are, unless the patch or a keyword sets them.
+
+        >>> import trickrules
+        >>> trickrules.load("cucumber", players=3).extend("option limit = 10", flexible=True)
+        <Game Cucumber, players=3, flexible=True>
+        """
+        files = sources.patched(self._sources, _checked_text(text))
+        kept = {"players": self.seat_count, **self._chosen_options()}
+        for name in settings_in(parse(files.files[0])):
+            kept.pop(name, None)
+        return build(files, {**kept, **options})
+
+    def _chosen_options(self) -> dict[str, int | bool | str]:
+        info = self._rules.options
+        return {name: value for name, value in self.options.items() if value != info[name].default}
+
+    def _match(
+        self, seed: int | None, deals: dealing.Deals | None = None, given: dealing.Given = ()
+    ) -> Match:
         seed = secrets.randbits(256) if seed is None else index(seed)
         fixed = () if deals is None else dealing.fix(self._runtime.notation, deals)
-        return Match(self, self._runtime, seed, fixed)
+        return Match(self, self._runtime, seed, fixed, given)
 
     def _to_data(self) -> dict[str, Any]:
         files = self._sources
@@ -237,8 +278,7 @@ class Game:
         return self
 
     def __repr__(self) -> str:
-        info = self._rules.options
-        changed = [f"{n}={value}" for n, value in self.options.items() if value != info[n].default]
+        changed = [f"{name}={value}" for name, value in self._chosen_options().items()]
         return f"<Game {', '.join([self.name, f'players={self.seat_count}', *changed])}>"
 
 
@@ -270,9 +310,13 @@ def loads(text: str, /, **options: int | bool | str) -> Game:
     >>> trickrules.loads('game Short extends cucumber "Quick"\\noption limit = 10').options["limit"]
     10
     """
+    return build(sources.from_text(_checked_text(text)), options)
+
+
+def _checked_text(text: str) -> str:
     if not isinstance(text, str | bytes):
         raise TypeError(f"a ruleset's text is a string, not {type(text).__name__}")
-    return build(sources.from_text(text), options)
+    return text
 
 
 def catalog() -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """The moves of a match as they were made, and its last trick, read back from its record."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from attrs import frozen
 
@@ -13,8 +13,10 @@ from trickrules.engine.notation import Notation
 from trickrules.ir import EventKind, MoveKind, types
 
 Turn = tuple[int, Move]
+Retirement = tuple[int, int]
+"""How many moves the table had been told of, and the seat that then retired."""
 
-_MOVED = EventKind.MOVED.value
+_MOVED, _RETIRED = EventKind.MOVED.value, EventKind.RETIRED.value
 _MOVES = frozenset({EventKind.MOVED, EventKind.ANSWERED, EventKind.PICKED})
 
 
@@ -55,6 +57,16 @@ def read_last_trick(notation: Notation, public: journal.Chain) -> FinishedTrick 
                 laid[entry[2]], left = cards, left ^ alike
     plays = ((s, card) for s in reversed(laid) for card in notation.value(types.CARDS, laid[s]))
     return FinishedTrick(tuple(plays), notation.value(types.PLAYER, end[2]))
+
+
+def read_retirements(
+    notation: Notation, entries: Sequence[journal.Entry], asides: Mapping[int, journal.Chain]
+) -> list[Retirement]:
+    return [
+        (len(read_history(notation, entries[:index], asides)[0]), entry[1])
+        for index, entry in enumerate(entries)
+        if entry[0] == _RETIRED
+    ]
 
 
 def read_history(

@@ -10,9 +10,10 @@ from trickrules.backends import journal
 from trickrules.backends.journal import Entry
 from trickrules.backends.python.runner import Slots
 from trickrules.engine.cards import Card, Move, cards_of
-from trickrules.engine.dealing import Deals
+from trickrules.engine.dealing import Deals, Given
 from trickrules.engine.events import Event, Moved, RoundStarted, VariableSet
 from trickrules.engine.game import Game
+from trickrules.engine.history import Retirement, read_retirements
 from trickrules.engine.legality import Reason
 from trickrules.engine.position import Position
 from trickrules.engine.runtime import Match, Runtime
@@ -51,9 +52,9 @@ def sources(game: Game) -> Sources:
     return game._sources
 
 
-def new_match(game: Game, seed: int | None, deals: Deals | None = None) -> Match:
+def new_match(game: Game, seed: int | None, deals: Deals | None = None, given: Given = ()) -> Match:
     """What deals the cards of a match that has yet to begin."""
-    return game._match(seed, deals)
+    return game._match(seed, deals, given)
 
 
 def match(state: State) -> Match:
@@ -73,6 +74,15 @@ def entries(position: Position, since: int = 0) -> list[Entry]:
 def asides(view: View) -> list[Entry]:
     """The seat's own picks and answers given together, as `ir.EventKind.ASIDE` less the seat."""
     return journal.entries_of(view._aside)
+
+
+def given(view: View) -> Given:
+    """The first dealer and first values that the host gave, as far as the seat saw them."""
+    return view._given
+
+
+def retirements(state: State) -> list[Retirement]:
+    return read_retirements(state._runtime.notation, state._entries(), state._asides())
 
 
 def round_so_far(position: Position) -> tuple[Event, ...]:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, pairwise, product
-from typing import Any
+from typing import Any, SupportsIndex
 
 from trickrules import ir
 from trickrules.engine.cards import HIDDEN, Card, Move, cards_of
@@ -91,6 +91,44 @@ class Notation:
         if type.kind is Kind.CARD:
             return tuple([self.cards[index] for index in bits(number)])
         return tuple([self.element(type.kind, index) for index in bits(number)])
+
+    def number(self, field: Field, value: object) -> int | None:
+        """What a field's slot holds for a value, or `None` if that is not of the field's type."""
+        kind = field.type.kind
+        if value is None and not field.type.is_set:
+            if kind in (Kind.INT, Kind.BOOL) and not field.optional:
+                return None
+            return types.NO_NUMBER if kind is Kind.INT else ir.NONE
+        if not field.type.is_set:
+            return self._element_number(field, value)
+        items = value.replace(",", " ").split() if isinstance(value, str) else value
+        if not isinstance(items, tuple | list | set | frozenset):
+            return None
+        mask = 0
+        for number in (self._element_number(field, item) for item in items):
+            if number is None:
+                return None
+            alike = self.program.pack.copies[number] if kind is Kind.CARD else 1 << number
+            mask |= (free := alike & ~mask) & -free
+        return mask
+
+    def _element_number(self, field: Field, value: object) -> int | None:
+        program, kind = self.program, field.type.kind
+        if kind is Kind.BOOL or isinstance(value, bool):
+            return int(value) if kind is Kind.BOOL and isinstance(value, bool) else None
+        if kind is Kind.CARD:
+            card = self.card(str(value)) if isinstance(value, Card | str) else None
+            return self.card_indexes[card] if card else None
+        if kind in (Kind.INT, Kind.PLAYER, Kind.TEAM):
+            count = program.seat_count if kind is Kind.PLAYER else program.team_count
+            number = int(value.__index__()) if isinstance(value, SupportsIndex) else None
+            return number if kind is Kind.INT or number in range(count) else None
+        names = {
+            Kind.SUIT: [suit.name for suit in program.pack.suits],
+            Kind.RANK: [rank.name for rank in program.pack.ranks],
+        }.get(kind, program.symbols)
+        allowed = field.symbols if kind is Kind.SYMBOL and field.symbols else names
+        return names.index(value) if isinstance(value, str) and value in allowed else None
 
     def move(self, move: Move | str) -> Move | None:
         """The game's own move for some text, or for a move that came from elsewhere."""

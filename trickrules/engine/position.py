@@ -65,6 +65,12 @@ class Position(Values):
         return tuple(self._built_in("players"))
 
     @property
+    def retiring(self) -> tuple[int, ...]:
+        """The seats that have retired, and leave when this round ends."""
+        retired = self._slots[self._runtime.program.retired]
+        return tuple([seat for seat in self.players if retired >> seat & 1])
+
+    @property
     def trumps(self) -> tuple[Card, ...]:
         """The cards of the deck that are trumps now, by tier and then by rank, highest first.
 

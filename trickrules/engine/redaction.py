@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from trickrules import ir
 from trickrules.backends.journal import Entry
 from trickrules.backends.python.runner import Slots
+from trickrules.engine.dealing import Given
 from trickrules.ir import types
 from trickrules.ir.program import Program
 
@@ -29,8 +30,9 @@ class Redaction:
         self._unseen_piles: list[list[int]] = []
         for viewer in range(program.seat_count + 1):
             seen = {f.slot + i for f, i in places if program.audience(f, i) >> viewer & 1}
-            self._seen.append([ir.TURN, *sorted(seen)])
-            unseen = set(range(self._size)) - seen - {ir.TURN}
+            seen |= {ir.TURN, program.retired}
+            self._seen.append(sorted(seen))
+            unseen = set(range(self._size)) - seen
             self._unseen.append(sorted(unseen.difference(program.piles)))
             self._unseen_piles.append(sorted(unseen.intersection(program.piles)))
         self._own = [sorted(set(seen) - set(self._seen[-1])) for seen in self._seen[:-1]]
@@ -47,6 +49,11 @@ class Redaction:
         if self._program.pack.has_copies:
             slots = self._without_copy_numbers(slots)
         return self._visible(slots, seat)
+
+    def given(self, given: Given, seat: int | None) -> Given:
+        """The first values that a seat saw."""
+        seen = self._seen[-1 if seat is None else seat]
+        return tuple([(slot, value) for slot, value in given if slot in seen])
 
     def at_round_end(self, slots: Slots) -> tuple[list[int | None], list[list[int]]]:
         """What everyone sees, and what else each seat and the host do, for the journal."""

@@ -61,6 +61,14 @@ class Runtime:
         """The same for a program that is a rewrite of this one."""
         return Moves.of(machine, [moves.runs() for moves in self.notation.by_verb])
 
+    def before_the_start(self, given: dealing.Given) -> Slots:
+        slots = self.blank.copy()
+        for slot, number in given:
+            room = self.program.givable[slot]
+            slots[slot] = number
+            slots[room.flags] |= room.bit
+        return slots
+
     def probe(self, block: int, slots: Slots) -> Slots:
         """A copy of the slots, after an invariant's or an example's block has run on it."""
         slots = slots.copy()
@@ -116,11 +124,18 @@ class Runtime:
 class Match:
     """The `Host` of a real match. It never changes, so all of the match's states share it."""
 
-    __slots__ = ("fixed", "game", "menus", "observer", "routes", "runtime", "seed")
+    __slots__ = ("fixed", "game", "given", "menus", "observer", "routes", "runtime", "seed")
 
-    def __init__(self, game: object, runtime: Runtime, seed: int, fixed: dealing.Fixed) -> None:
+    def __init__(
+        self,
+        game: object,
+        runtime: Runtime,
+        seed: int,
+        fixed: dealing.Fixed,
+        given: dealing.Given = (),
+    ) -> None:
         self.game, self.runtime, self.seed, self.fixed = game, runtime, seed, fixed
-        self.observer = runtime.observer
+        self.given, self.observer = given, runtime.observer
         self.menus, self.routes = runtime.legality.menus, runtime.legality.routes
 
     def shuffle(self, slots: Slots) -> list[int]:
@@ -149,7 +164,7 @@ class ScriptedMatch(Match):
     __slots__ = ("_script",)
 
     def __init__(self, match: Match, script: Iterator[int]) -> None:
-        super().__init__(match.game, match.runtime, match.seed, match.fixed)
+        super().__init__(match.game, match.runtime, match.seed, match.fixed, match.given)
         self._script = script
 
     def draw(self, slots: Slots, order: list[int], source: int, count: int, pile: int) -> int:

@@ -10,15 +10,16 @@ from typing import Any, Final
 
 from trickrules import _limits, ir
 from trickrules.engine import dealing, game, state
-from trickrules.engine.history import read_history
+from trickrules.engine.history import read_history, read_retirements
 from trickrules.engine.notation import Notation
 from trickrules.engine.runtime import ScriptMismatch
 from trickrules.engine.state import State
 from trickrules.errors import RestoreError, TrickrulesError
 from trickrules.ir import types
+from trickrules.syntax import parse
 
 FORMAT: Final = "trickrules-save"
-_VERSION: Final = 2
+_VERSION: Final = 3
 _GAME_1: Final = {
     "files": [{"name": str, "text": str}],
     "decks": {str: str},
@@ -36,6 +37,11 @@ _SHAPE: Final = {
     "dealt": [str],
     "moves": [str],
 }
+_OPTIONAL: Final = {
+    "answers": [{"seat": int, "move": str}],
+    "start": {"dealer": int | None, "values": dict},
+    "retired": [{"seat": int, "after": int}],
+}
 
 
 def save(position: State) -> str:
@@ -44,8 +50,11 @@ def save(position: State) -> str:
     moves, answers = read_history(notation, entries, position._asides())
     if not answers or not position._runtime.program.points[position._slots[ir.POINT]].waiting:
         moves, answers = moves + answers, []
+    retired, given = read_retirements(notation, entries, position._asides()), position._match.given
+    has_patch = not all(parse(file).header for file in position.game._sources.files)
     # The oldest version that can hold the match, so that the most releases can open it.
     version = 1 if _fits(data, _GAME_1) and not answers else 2
+    version = 3 if retired or given or has_patch else version
     content = {
         "format": FORMAT,
         "version": version,
@@ -65,6 +74,10 @@ def save(position: State) -> str:
     }
     if answers:
         content["answers"] = [{"seat": seat, "move": str(move)} for seat, move in answers]
+    if given:
+        content["start"] = dealing.given_as_data(notation, given)
+    if retired:
+        content["retired"] = [{"seat": seat, "after": after} for after, seat in retired]
     return json.dumps({**content, "checksum": _checksum(content)})
 
 
@@ -81,10 +94,13 @@ def restore(text: str | bytes) -> State:
     content = _content(text)
     try:
         saved = game.from_data(content["game"])
-        match = saved._match(int(content["seed"], 16), content["deals"])
+        start = content.get("start", {"dealer": None, "values": {}})
+        given = dealing.give(saved._runtime.notation, **start, in_part=True)
+        match = saved._match(int(content["seed"], 16), content["deals"], given)
+        retired = [(each["after"], each["seat"]) for each in content.get("retired", ())]
         draws = [_mask(match.runtime.notation, cards) for cards in content["dealt"]]
         answers = [(answer["seat"], answer["move"]) for answer in content.get("answers", ())]
-        return state.replay(match, draws, content["moves"], answers)
+        return state.replay(match, draws, content["moves"], answers, retired)
     except ScriptMismatch:
         raise RestoreError("the save is damaged: its cards do not fit its ruleset") from None
     except (TrickrulesError, ValueError, TypeError) as error:
@@ -111,8 +127,7 @@ def _content(text: str | bytes) -> dict[str, Any]:
             f"this one reads up to version {_VERSION}, so upgrade to open it"
         )
     shapes: dict[str, Any] = {"game": _GAME_1 if version == 1 else _GAME_2, **_SHAPE}
-    if "answers" in content:
-        shapes["answers"] = [{"seat": int, "move": str}]
+    shapes |= {name: shape for name, shape in _OPTIONAL.items() if name in content}
     for name, shape in shapes.items():
         if not _fits(content.get(name), shape):
             raise RestoreError(f"the save is damaged: `{name}` is missing or malformed")

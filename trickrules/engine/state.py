@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import reduce
+from itertools import islice
 from operator import index
 from typing import TYPE_CHECKING, Any, cast
 
@@ -11,6 +13,7 @@ from trickrules.backends import journal
 from trickrules.backends.python.runner import Function, Slots
 from trickrules.engine.cards import Move
 from trickrules.engine.decisions import Decision
+from trickrules.engine.history import Retirement
 from trickrules.engine.legality import out_of_turn
 from trickrules.engine.position import Position
 from trickrules.engine.runtime import Match, ScriptedMatch, ScriptMismatch
@@ -123,16 +126,32 @@ class State(Position):
         hand = self._built_in("hand")[slots[self._runtime.program.mover]]
         return legality.why_not(move, legal, legality.refused(slots), hand)
 
+    def retire(self, seat: int) -> State:
+        """The state in which a seat leaves when this round ends. Until then, make its moves for it.
+
+        It leaves after the scoring, as by `eliminate`, and cannot win. The match ends there if
+        fewer than two are left, or if the ruleset eliminates nobody; in that case its partners
+        do not win either. Raises `ValueError` if the seat is out or the match is over.
+
+        >>> import trickrules
+        >>> state = trickrules.load("julepe", players=3).start().retire(1)
+        >>> state.retiring, state.apply("pass").apply("pass").apply("pass").players
+        ((1,), (0, 2))
+        """
+        seat, runtime = self._checked_seat(seat), self._runtime
+        if self.over or seat not in self.players:
+            why = "the match is over" if self.over else "it is already out"
+            raise ValueError(f"seat {seat} cannot retire: {why}")
+        if seat in self.retiring:
+            return self
+        slots, log = self._slots.copy(), runtime.extras.events
+        slots[runtime.program.retired] |= 1 << seat
+        slots[log] = journal.with_retirement(slots[log], seat)
+        return at(self._match, slots)
+
     def view(self, seat: int) -> View:
         """All that a seat may know, and nothing else."""
-        if isinstance(seat, bool) or not hasattr(seat, "__index__"):
-            hint = "; for no seat at all, call spectator_view()" if seat is None else ""
-            raise TypeError(f"a seat is a number, not {seat!r}{hint}")
-        if not 0 <= seat < self.game.seat_count:
-            raise ValueError(
-                f"there is no seat {seat}: the seats are 0..{self.game.seat_count - 1}"
-            )
-        return self._view(index(seat))
+        return self._view(self._checked_seat(seat, "; for no seat at all, call spectator_view()"))
 
     def spectator_view(self) -> View:
         """What everyone may know. Its `seat` is `None`."""
@@ -153,6 +172,15 @@ class State(Position):
 
         return saves.save(self)
 
+    def _checked_seat(self, seat: int, for_none: str = "") -> int:
+        if isinstance(seat, bool) or not hasattr(seat, "__index__"):
+            raise TypeError(f"a seat is a number, not {seat!r}{for_none * (seat is None)}")
+        if not 0 <= seat < self.game.seat_count:
+            raise ValueError(
+                f"there is no seat {seat}: the seats are 0..{self.game.seat_count - 1}"
+            )
+        return index(seat)
+
     def _view(self, seat: int | None) -> View:
         runtime, slots = self._runtime, self._slots
         legality, extras = runtime.legality, runtime.extras
@@ -163,6 +191,7 @@ class State(Position):
         view._turns, view._decision = runtime.questions.asked(slots, own)
         view._moves = () if own is None else self.moves if own is slots else legality.moves(own)
         view._refused = {} if own is None else legality.refused(own)
+        view._given = self._match.given and runtime.redaction.given(self._match.given, seat)
         view._public = slots[extras.events]
         view._private = None if seat is None else slots[extras.secrets][seat]
         view._aside = None if seat is None else slots[extras.asides][seat]
@@ -200,7 +229,8 @@ class State(Position):
         return dict(enumerate(self._slots[self._runtime.extras.asides]))
 
     def _key(self) -> tuple[Any, ...]:
-        return self._match.seed, self._match.fixed, *self._slots[: self._runtime.program.size]
+        match = self._match
+        return match.seed, match.fixed, match.given, *self._slots[: self._runtime.program.size]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
@@ -230,9 +260,10 @@ def at(match: Match, slots: Slots) -> State:
     return state
 
 
-def begin(match: Match) -> State:
+def begin(match: Match, before: Slots | None = None) -> State:
+    """The first state. `before` stands in for the slots that the match's first values give."""
     runtime = match.runtime
-    slots = runtime.blank.copy()
+    slots = before.copy() if before else runtime.before_the_start(match.given)
     runtime.code.run(runtime.program.start, slots, match)
     return at(match, slots)
 
@@ -242,6 +273,7 @@ def replay(
     draws: Iterable[int],
     moves: Iterable[Move | str],
     answers: Iterable[tuple[int, Move | str]] = (),
+    retirements: Iterable[Retirement] = (),
 ) -> State:
     """The state after some moves, with every draw so far given and later ones left to the seed.
 
@@ -249,9 +281,11 @@ def replay(
     `IllegalMove` if the ruleset could not have gone that way.
     """
     script = iter(draws)
-    state = begin(ScriptedMatch(match, script))
-    for move in moves:
-        state = state.apply(move)
+    state, left, made = begin(ScriptedMatch(match, script)), iter(moves), 0
+    for after, seat in retirements:
+        state = reduce(State.apply, islice(left, after - made), state).retire(seat)
+        made = after
+    state = reduce(State.apply, left, state)
     for seat, move in answers:
         state = state.apply(move, seat=seat)
     if next(script, None) is not None:

@@ -9,6 +9,7 @@ from attrs import asdict, evolve
 
 from trickrules.backends import journal
 from trickrules.engine.cards import Card, Move
+from trickrules.engine.dealing import Given
 from trickrules.engine.decisions import Decision
 from trickrules.engine.events import RoundEnded
 from trickrules.engine.legality import Reason, out_of_turn
@@ -37,7 +38,7 @@ class View(Position):
 
     __slots__ = (
         *("_game", "_seat", "_turns", "_decision", "_moves", "_refused"),
-        *("_public", "_private", "_aside"),
+        *("_public", "_private", "_aside", "_given"),
     )
     _game: Game
     _seat: int | None
@@ -48,6 +49,7 @@ class View(Position):
     _public: journal.Chain
     _private: journal.Chain
     _aside: journal.Chain
+    _given: Given
 
     @property
     def game(self) -> Game:
@@ -157,6 +159,7 @@ class View(Position):
             "round": self.round,
             "dealer": self.dealer,
             "players": list(self.players),
+            "retiring": list(self.retiring),
             "hand": plain(hand),
             "sorted_hand": plain(self.sorted_hand),
             "trumps_in_hand": [str(card) for card in self.trumps if card in hand],
@@ -193,7 +196,8 @@ class View(Position):
         return (
             (self._seat, self._slots, self._game) == (other._seat, other._slots, other._game)
             and (self._turns, self._decision) == (other._turns, other._decision)
-            and (self._moves, self._refused) == (other._moves, other._refused)
+            and (self._moves, self._refused, self._given)
+            == (other._moves, other._refused, other._given)
             and journal.entries_of(self._aside) == journal.entries_of(other._aside)
             and self._entries() == other._entries()
         )
@@ -206,7 +210,7 @@ class View(Position):
         refused = [(move.id, *reason) for move, reason in self._refusals()]
         offered = self.turns, self._plain_decision(), [move.id for move in self.moves], refused
         records = journal.read_with_steps(*self._chains()), journal.entries_of(self._aside)
-        data = self._seat, self._slots, offered, *records
+        data = self._seat, self._slots, self._given, offered, *records
         return _unpickle, (self._game, json.dumps(data, separators=(",", ":")))
 
     def __repr__(self) -> str:
@@ -216,7 +220,7 @@ class View(Position):
 
 
 def _unpickle(game: Game, text: str) -> View:
-    seat, slots, (turns, decision, moves, refused), *records = json.loads(text)
+    seat, slots, given, (turns, decision, moves, refused), *records = json.loads(text)
     move = game._runtime.notation.moves.with_id
     view = object.__new__(View)
     view._game, view._seat, view._slots, view._turns = game, seat, slots, tuple(turns)
@@ -225,5 +229,5 @@ def _unpickle(game: Game, text: str) -> View:
     view._moves = tuple(map(move, moves))
     view._refused = {move(index): Reason(*reason) for index, *reason in refused}
     view._public, view._aside = (journal.chain_of(list(map(tuple, each))) for each in records)
-    view._private = None
+    view._private, view._given = None, tuple(map(tuple, given))
     return view

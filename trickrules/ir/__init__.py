@@ -201,6 +201,7 @@ class EventKind(IntEnum):
     ACTING = 13  # * agent, owner, count, the owner's cards
     ASIDE = 14  # decider, verb, element, whether it ends their choice: see `journal.put_aside`
     ROUND_ENDED = 15  # * none are given: it records the slots, as `journal.with_result` says
+    RETIRED = 16  # seat. The host records it, while a decision waits
 
 
 @frozen

@@ -91,6 +91,19 @@ class Picking:
 
 
 @frozen
+class Givable:
+    """A slot that the host may fill before block `start`, which then leaves it alone.
+
+    To say that it has, the host sets `bit` in the slot `flags`. The code relies on the bounds.
+    """
+
+    flags: int
+    bit: int
+    low: int
+    high: int
+
+
+@frozen
 class Verb:
     """A kind of move: its word, the kind of its argument, and the elements that it can take."""
 
@@ -127,7 +140,7 @@ class Program:
     """The ruleset's own tables, each with a number for every card."""
 
     size: int
-    """How many slots a position has. All are zero when block `start` begins."""
+    """How many slots a position has. All are zero when block `start` begins, but see `givable`."""
     built_in: Mapping[str, Field]
     declared: Mapping[str, Field]
     piles: range
@@ -135,6 +148,11 @@ class Program:
     has_betting: bool
     eliminates_some: bool
     """Whether an `eliminate` may take some players out and leave others in."""
+
+    retired: int
+    """The slot of the seats that have retired. Any that are still in leave as the round ends."""
+    givable: Mapping[int, Givable]
+    """By slot: the dealer, chips, pots and lasting variables."""
 
     start: int
     between_rounds: int

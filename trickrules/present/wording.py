@@ -157,6 +157,8 @@ def _clause(voice: _Record | Cast, event: Event) -> Phrase:
             return ("round ", number(count), " begins, and ", seat(dealer), " deals")
         case events.RoundEnded(count):
             return ("round ", number(count), " ends")
+        case events.Retired(who):
+            return (seat(who), " leaves after this round")
         case events.Eliminated(who):
             return (seat(who), " is out")
         case events.MatchOver(winners):

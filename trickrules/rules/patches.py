@@ -44,7 +44,11 @@ def resolve(
 ) -> Rules:
     """The rules in effect for the caller's options. `mix_freely` overlooks clashing variants."""
     files = [parse(source) for source in sources.in_order]
-    headers = {source: _header(parse(source), report) for source in reversed(sources.files)}
+    header = _header(parse(sources.files[-1]), report)
+    headers = {}
+    for source in reversed(sources.files):
+        # A patch from `Game.extend` needs no `game` line, and goes by its parent's.
+        header = headers[source] = parse(source).header or header
     parts = frozenset(part.source for part in sources.parts)
     patcher = _Patcher(Rules(headers[sources.files[0]], parts), report, mix_freely)
     active = _active_variants(files, given, report)
@@ -61,6 +65,14 @@ def resolve(
     _add_stock_deck(rules, sources, report)
     options.read_table_sizes(rules, report)
     return rules
+
+
+def settings_in(file: nodes.Ruleset) -> list[str]:
+    """The keywords of `load` that a file sets, or takes away."""
+    names = [
+        item.name.text for item in file.items if isinstance(item, nodes.Option) or _drops(item)
+    ]
+    return names + ["players"] * any(isinstance(item, nodes.Players) for item in file.items)
 
 
 def _header(file: nodes.Ruleset, report: ErrorLog) -> nodes.Header:

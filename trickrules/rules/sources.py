@@ -80,6 +80,19 @@ def from_text(text: str, name: str = "<text>") -> Sources:
     return _gather(decode(text, name), None)
 
 
+def patched(base: Sources, text: str) -> Sources:
+    """A game's files, with one more to be applied after them."""
+    patch, report = decode(text, "<patch>"), ErrorLog()
+    file = parse(patch)
+    if file.header and file.header.parent:
+        message = "a patch extends the game that it is given to, and no other"
+        report.fatal(file.header.parent.span, "misplaced", message, "remove `extends` and its name")
+    _check_depth(len(base.files), file, report)
+    parts = _Parts(base.parts)
+    parts.add_those_of(_File(patch, None), len(base.files), ())
+    return _with_decks(Sources((patch, *base.files), base.decks, tuple(parts.found)))
+
+
 def is_bundled(source: Source) -> bool:
     name = source.name.removesuffix(".trick")
     return name in bundled_names() and source == _bundled(RULESETS, name)
@@ -99,10 +112,20 @@ def _gather(source: Source, path: Path | None) -> Sources:
     parts = _Parts()
     for after, file in enumerate(reversed(chain)):
         parts.add_those_of(file, after, ())
-    found = Sources(tuple(file.source for file in chain), (), tuple(parts.found))
+    return _with_decks(Sources(tuple(file.source for file in chain), (), tuple(parts.found)))
+
+
+def _with_decks(found: Sources) -> Sources:
     wanted = {name for file in found.in_order for name in _decks_used(parse(file).items)}
     decks = tuple((name, _bundled(DECKS, name)) for name in deck_names() if name in wanted)
-    return evolve(found, decks=decks)
+    # A game from a save keeps the decks that it was saved with.
+    return evolve(found, decks=tuple((dict(decks) | dict(found.decks)).items()))
+
+
+def _check_depth(parents: int, node: nodes.Node, report: ErrorLog) -> None:
+    if parents > _limits.EXTENDS:
+        message = f"`extends` goes more than {_limits.EXTENDS} files deep"
+        report.fatal(node.span, "limit", message, "fold some of the files into one")
 
 
 @frozen
@@ -120,9 +143,7 @@ def _chain(file: _File) -> list[_File]:
     """A ruleset, then its parent, and so on."""
     chain, report = [file], ErrorLog()
     while (header := parse(chain[-1].source).header) and (name := header.parent):
-        if len(chain) > _limits.EXTENDS:
-            message = f"`extends` goes more than {_limits.EXTENDS} files deep"
-            report.fatal(name.span, "limit", message, "fold some of the files into one")
+        _check_depth(len(chain), name, report)
         parent = _named(name, chain[-1], "game")
         if any(parent.identity == other.identity for other in chain):
             message = f"`{name.text}` ends up extending itself"
@@ -134,9 +155,9 @@ def _chain(file: _File) -> list[_File]:
 class _Parts:
     """Lists each part once, where it is first used, and after the parts that it uses itself."""
 
-    def __init__(self) -> None:
-        self.found: list[Part] = []
-        self._seen: set[Path | Source] = set()
+    def __init__(self, found: tuple[Part, ...] = ()) -> None:
+        self.found = list(found)
+        self._seen: set[Path | Source] = {part.source for part in found}
 
     def add_those_of(self, file: _File, after: int, users: tuple[Path | Source, ...]) -> None:
         report = ErrorLog()

@@ -28,5 +28,6 @@ def sample(view: View, seed: int | None) -> State:
     random = Random(None if seed is None else b"%x" % index(seed))
     opening, puzzle = history.present(view)
     outcome = next(puzzle.solutions(random))
-    match = internals.new_match(view.game, None if seed is None else random.getrandbits(256))
+    seed = None if seed is None else random.getrandbits(256)
+    match = internals.new_match(view.game, seed, given=internals.given(view))
     return history.play_from(match, opening, outcome.draws, outcome.moves, outcome.answers)

@@ -70,7 +70,8 @@ def present(view: View) -> tuple[Opening, Puzzle]:
     ]
     # Each round's key covers everything before it, and the last key covers everything.
     # What is cached holds one runtime's own moves and code, which an equal game does not share.
-    keys = [(internals.runtime(game), seat, b"")]
+    given = internals.given(view)
+    keys = [(internals.runtime(game), seat, marshal.dumps(given, 2))]
     for each in rounds:
         data = keys[-1][2] + marshal.dumps(each, 2)
         keys.append((internals.runtime(game), seat, hashlib.blake2b(data, digest_size=16).digest()))
@@ -80,22 +81,25 @@ def present(view: View) -> tuple[Opening, Puzzle]:
     number = len(keys) - 1
     while not (opening := _openings.get(keys[number])) and number:
         number -= 1
-    opening = opening or Opening(internals.runtime(game).blank)
+    opening = opening or Opening(internals.runtime(game).before_the_start(given))
     for later in range(number + 1, len(keys)):
         opening = _openings.put(keys[later], _next_opening(game, seat, opening, *rounds[later - 1]))
     return _puzzles.put(whole, (opening, Puzzle(game, seat, opening, *rounds[-1], view)))
 
 
 def play_from(
-    match: Match, opening: Opening, draws: Iterable[int], moves: Iterable[Move], answers: Answers
+    match: Match,
+    opening: Opening,
+    draws: Iterable[int],
+    moves: Iterable[Move | int],
+    answers: Answers,
 ) -> State:
     """As `state.replay`, but from the start of a round."""
     host = ScriptedMatch(match, iter((*opening.draws, *draws)))
-    position = (
-        state.at(host, opening.slots).apply(opening.move) if opening.move else state.begin(host)
-    )
+    position = state.at(host, opening.slots)
+    position = position.apply(opening.move) if opening.move else state.begin(host, opening.slots)
     for move in moves:
-        position = position.apply(move)
+        position = position.retire(move) if isinstance(move, int) else position.apply(move)
     for seat, move in answers:
         position = position.apply(move, seat=seat)
     return state.at(match, internals.slots(position))
@@ -112,6 +116,7 @@ def _next_opening(
         count = opening.event_count + len(entries) - 1
         return Opening(opening.slots, opening.move, (*opening.draws, *outcome.draws), count, kept)
     *moves, last = outcome.moves
+    assert isinstance(last, Move)
     start = outcome.last_told
     dealt = sum(entry[0] == EventKind.DEALT for entry in entries[:start])
     slots = internals.slots(

@@ -49,7 +49,8 @@ class Outcome:
     slots: Slots
     draws: list[int]
     fault: Fault | None = None
-    moves: list[Move] = Factory(list)
+    moves: list[Move | int] = Factory(list)
+    """A number among them is a seat that retires at that moment."""
     answers: pending.Answers = Factory(list)
     """The moves after those, which no event tells of yet, each with its seat."""
     last_told: int = 0

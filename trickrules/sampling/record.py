@@ -40,6 +40,13 @@ def own_scripts(
     return scripts
 
 
+def before_retirements(entries: Sequence[Entry], index: int) -> int:
+    """Where any retirements just before an index begin. No move causes them."""
+    while index and entries[index - 1][0] == EventKind.RETIRED:
+        index -= 1
+    return index
+
+
 def card_count(program: Program, entry: Entry) -> int:
     """How many cards a move chose, or a transfer moved or showed."""
     if entry[0] in (EventKind.PICKED, EventKind.CARDS_MOVED):

@@ -95,9 +95,10 @@ class Rehearsal:
         self._deals = [i for i, entry in enumerate(entries) if entry[0] == EventKind.DEALT]
         self._own = own
         starts = [i for i, entry in enumerate(entries) if entry[0] in record.MOVES]
-        self._first, *ends = *starts, len(entries)
+        pauses = [record.before_retirements(entries, end) for end in (*starts, len(entries))]
+        self._first, *ends = pauses
         self._ends = dict(zip(starts, ends, strict=True))
-        """For each move's event, the index of the next move's."""
+        """For each move's event, the index that follows all that the move caused."""
         self.secret_moves = [index for index in starts if entries[index][-1] is None]
         self._named = record.named_transfers(self.program, entries) if self.secret_moves else {}
 
@@ -116,7 +117,7 @@ class Rehearsal:
         function, element = route or (self._functions[program.start], 0)
         got = self._perform(outcome.slots, dealer, function, element)
         fault = self._compare(outcome.slots, got, 0, self._first, held, opening.event_count)
-        start = self._first
+        start = self._retire(outcome, self._first)
         while start < len(entries) and not fault:
             outcome.last_told = last = start
             point = program.points.get(outcome.slots[ir.POINT])
@@ -132,7 +133,7 @@ class Rehearsal:
                 fault = self._answer(outcome, dealer, told, held, secrets, random, study)
             if outcome.fault and not study:
                 return outcome
-            start = self._ends[last]
+            start = self._retire(outcome, self._ends[last])
         outcome.is_complete = not fault
         outcome.fault = outcome.fault or fault or self._catch_up(outcome, random)
         outcome.fault = outcome.fault or self._compare_views(outcome.slots)
@@ -184,6 +185,14 @@ class Rehearsal:
                     self._named[index] = [fault.event]
                     return True
         return False
+
+    def _retire(self, outcome: Outcome, index: int) -> int:
+        """Retire the seats that did so between two moves, and return the next move's index."""
+        while index < len(self.entries) and self.entries[index][0] == EventKind.RETIRED:
+            seat, index = self.entries[index][1], index + 1
+            outcome.slots[self.program.retired] |= 1 << seat
+            outcome.moves.append(seat)
+        return index
 
     def _move(
         self, outcome: Outcome, dealer: Dealer, index: int, held: list[int], study: bool

@@ -46,6 +46,8 @@ def _all_or_nobody_wins(program: Program) -> bool:
         return True
     winners, players = (ir.Slot(program.built_in[name].slot) for name in ("winners", "players"))
     writes, everyone = _writes(program), (1 << program.seat_count) - 1
+    # Only a host retires a player, so no rule does.
+    writes[ir.Slot(program.retired)] = []
     if not program.eliminates_some:
         # `eliminate players` takes them out one by one, but no rule runs in between.
         writes[players] = [(program.start, ir.Const(everyone))]

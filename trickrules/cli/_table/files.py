@@ -60,8 +60,12 @@ def timeline(last: State) -> list[State]:
     """The states that led to one, by the cards really dealt: a sample's are not its seed's."""
     draws = (entry[-1] for entry in internals.entries(last) if entry[0] == ir.EventKind.DEALT)
     walked = [states.begin(ScriptedMatch(internals.match(last), draws))]
-    left = deque(last.history)
-    while left:
+    left, retired = deque(last.history), internals.retirements(last)
+    while True:
+        for seat in (seat for after, seat in retired if after == len(walked) - 1):
+            walked[-1] = walked[-1].retire(seat)
+        if not left:
+            break
         # Answers that are still being given together are listed by seat, and not by turn.
         state = walked[-1]
         in_turn = (at for at, (seat, _) in enumerate(left) if seat == state.turn)

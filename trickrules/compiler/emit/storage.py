@@ -17,7 +17,7 @@ from trickrules.compiler.emit.seats import Seats
 from trickrules.compiler.emit.terms import Term, op
 from trickrules.ir import types
 from trickrules.ir.pack import Pack
-from trickrules.ir.program import Field, Per, audience
+from trickrules.ir.program import Field, Givable, Per, audience
 from trickrules.ir.types import Kind, Type
 from trickrules.syntax.source import Span
 
@@ -53,6 +53,9 @@ class Store:
         self.piles = range(0)
         self.eliminates_some = False
         self.anyone_leaves = True
+        self.retired = builder.variable(0, seats.everyone, lasting=True)
+        self.givable: dict[int, Givable] = {}
+        self._flags = 0
         self.assumed = assumed
         """The bounds that each integer variable is taken to keep."""
         self.assigned: dict[Span, Bounds] = {}
@@ -111,6 +114,15 @@ class Store:
             kept = STORED[field.name]
             low, high = low if kept.least is None else kept.least, _LONGEST if kept.counts else high
         return terms.slot(field.slot, low, high, place.index)
+
+    def start(self, field: Field, index: int, value: Term) -> None:
+        """Set a slot to its first value in a match, unless the host has given it one."""
+        out, place = self._builder, self.at(Cell(field, terms.const(index)))
+        bit = len(self.givable) % ir.LANE
+        self._flags = self._flags if bit else out.slots()
+        self.givable[field.slot + index] = Givable(self._flags, 1 << bit, place.low, place.high)
+        is_given = op("has", terms.slot(self._flags, 0, 2**ir.LANE - 1), terms.const(bit))
+        out.branch(op("not", is_given), lambda: out.set(place, value))
 
     def fact(self, name: str, index: Term = terms.ZERO) -> Term:
         """The storage of a built-in."""

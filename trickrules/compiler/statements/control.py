@@ -40,7 +40,7 @@ class Statements:
         self._compiler, self._outline = compiler, outline
         self._ctx = compiler.ctx
         self._out = compiler.ctx.builder
-        self._transfers = Transfers(compiler)
+        self.transfers = Transfers(compiler)
         self.decisions = Decisions(compiler, outline, self.block)
         self._asking = Asking(compiler, self.decisions, outline)
         self.tricks = Tricks(compiler, self.decisions, self.block)
@@ -105,19 +105,19 @@ class Statements:
                 hint = "use it in a step of `round:`"
                 ctx.error(node.span, "misplaced", "the round has already ended here", hint)
             case nodes.Deal():
-                self._transfers.deal(node, scope)
+                self.transfers.deal(node, scope)
             case nodes.MoveCards():
-                if self._transfers.move(node, scope).field.seen_by == "all":
+                if self.transfers.move(node, scope).field.seen_by == "all":
                     _make_public(node.cards, scope)
             case nodes.Show():
-                self._transfers.show(node, scope)
+                self.transfers.show(node, scope)
                 _make_public(node.cards, scope)
             case nodes.Pay():
-                self._transfers.pay(node, scope)
+                self.transfers.pay(node, scope)
             case nodes.Split():
-                self._transfers.split(node, scope)
+                self.transfers.split(node, scope)
             case nodes.Eliminate():
-                self._transfers.eliminate(node, scope)
+                self.transfers.eliminate(node, scope)
                 ctx.secrecy.all_will_see([*self._control, *ctx.secrecy.reads], "who is put out")
             case nodes.Ask():
                 self._ask(node, scope)

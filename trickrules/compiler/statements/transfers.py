@@ -194,17 +194,22 @@ class Transfers:
         return amount.within(0, amount.high)
 
     def eliminate(self, node: nodes.Eliminate, scope: Scope) -> None:
-        ctx, out, compiler = self._ctx, self._out, self._compiler
+        ctx, compiler = self._ctx, self._compiler
         named = compiler.required(
             compiler.value(node.players, scope), types.PLAYERS, node.players.span
         )
 
+        ctx.store.eliminates_some |= not same(named.term, ctx.store.players)
+        self.put_out(named, node.span)
+
+    def put_out(self, named: Value, span: Span) -> None:
+        ctx, out = self._ctx, self._out
+
         def eliminate(seat: Term) -> None:
             out.update(ctx.store.fact("players"), "xor", op("bit", seat))
             out.event(EventKind.ELIMINATED, seat)
-            access.give_back(ctx, seat, node.span)
+            access.give_back(ctx, seat, span)
 
-        ctx.store.eliminates_some |= not same(named.term, ctx.store.players)
         still_in = op("and", named.term, ctx.store.players)
         self.in_turn(Value(types.PLAYERS, still_in, start=named.start), eliminate)
 
