@@ -1,191 +1,245 @@
-"""How well `SearchBot` plays.
+"""How well the default `SearchBot` plays.
 
-    python -m benchmarks.bots share [--matches 40] [GAME ...]
-    python -m benchmarks.bots ismcts [--pairs 120] [--seconds 0.02] [--exploration 8] [--undealt]
+    python -m benchmarks.bots PART [--size N] [--released CHECKOUT]
 
-`share`: one bot with 200 rollouts against random players, from each seat in turn. It should win at
-least twice its fair share of Cucumber, Julepe and Hearts.
+PART      One of its N samples
+julepe    A match from each seat in turn, on the same deals, against four club players
+cucumber  The same, against three
+spades    A match from each side, with a bot in both of its seats, against two club players
+hearts    Four deals, one for each way of passing, from each seat against three club players.
+          The released bot then plays the same seats and deals
+ismcts    A deal of Oh Hell against OpenSpiel's IS-MCTS, and again with the seats exchanged
+released  In each released game, a match with every other team played by the released bot, and
+          again with the seats exchanged
+share     A match of a bot with 200 rollouts against random players, from the next seat
+club      The same, with a club player in place of the bot
 
-`ismcts`: Oh Hell against OpenSpiel's IS-MCTS bot, at equal CPU time for a decision. Every deal is
-played twice, with the seats exchanged. OpenSpiel's resampling shuffles only the cards that the
-other players really hold, so its bot knows which were never dealt. The fair table is therefore
-three players with 17 cards each, where none is left. `--undealt` plays whole four-player matches.
+The released bot is the `SearchBot` in CHECKOUT, which should be a checkout of commit 38db207.
 
-Intervals are 95%. The exit status is 1 unless the whole interval meets the target.
+OpenSpiel's resampling shuffles only the cards that the other players really hold, so its bot knows
+which were never dealt. The fair table is therefore three players with 17 cards each, where none is
+left. `--undealt` plays whole four-player matches.
+
+Intervals are 95%, over the samples, since matches on the same deals are not independent. A target
+is met if the whole interval is past it, missed if the whole interval is short of it, and otherwise
+open. The exit status is 1 unless every floor is met.
 """
 
 import argparse
 import sys
-from collections.abc import Sequence
-from math import sqrt
-from statistics import fmean, stdev
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import nullcontext
+from math import inf
+from pathlib import Path
+from statistics import fmean
 from time import process_time
-from unittest.mock import patch
 
 import trickrules
-from trickrules import RandomBot, SearchBot, State
+from benchmarks import _intervals, _ismcts, _released
+from benchmarks._club_players import PLAYERS
+from benchmarks._intervals import Estimate
+from trickrules import Game, Move, RandomBot, SearchBot, State
+from trickrules.bots import Bot
+
+SIZES = {"julepe": 40, "cucumber": 60, "spades": 40, "hearts": 50}
+SIZES |= {"ismcts": 120, "released": 60, "share": 40, "club": 100}
+HEARTS_DEALS = 4
+CLEARLY_BETTER = 10
+"""The aim: in how many of the released games."""
+
+Player = Callable[[State, Sequence[str]], Move | str]
+"""Chooses a move, given the match and its moves so far."""
+Kind = Callable[[int], Player]
+"""Makes a player from a seed."""
 
 
-def wilson(wins: float, count: int) -> tuple[float, float]:
-    z, rate = 1.96, wins / count
-    middle = rate + z * z / (2 * count)
-    half = z * sqrt(rate * (1 - rate) / count + z * z / (4 * count * count))
-    return (middle - half) / (1 + z * z / count), (middle + half) / (1 + z * z / count)
+def seated(make: Callable[[int], Bot]) -> Kind:
+    """Bots of this checkout, which get their seat's view and nothing more."""
+
+    def kind(seed: int) -> Player:
+        bot = make(seed)
+        return lambda state, _: bot.choose(state.view(state.turn))
+
+    return kind
 
 
-def mean_interval(values: Sequence[float]) -> tuple[float, float]:
-    """By Student's t, whose quantile this series gives within 1% from six values on."""
-    freedom = len(values) - 1
-    half = (1.96 + 2.372 / freedom + 2.823 / freedom**2) * stdev(values) / sqrt(len(values))
-    return fmean(values) - half, fmean(values) + half
+def club(name: str) -> Kind:
+    return seated(lambda _: PLAYERS[name]())
 
 
-def share(names: Sequence[str], matches: int) -> bool:
-    print("| Game | Fair share | Won | Interval | CPU a match |\n|---|--:|--:|--:|--:|")
-    is_met = True
-    for name in names:
-        game, wins, began = trickrules.load(name), 0.0, process_time()
-        for seed in range(matches):
-            seat = seed % game.seat_count
-            bots = [RandomBot(seed * 100 + other) for other in range(game.seat_count)]
-            bots[seat] = SearchBot(seed, rollouts=200)
-            winners = trickrules.play(game, bots, seed=seed).winners
-            if seat in winners:
-                wins += len(game.teams[0]) / len(winners)
-        fair, (low, high) = 1 / len(game.teams), wilson(wins, matches)
-        seconds = (process_time() - began) / matches
-        figures = f"{fair:.0%} | {wins / matches:.0%} | {low:.0%} to {high:.0%} | {seconds:.1f} s"
-        print(f"| {game.name} | {figures} |", flush=True)
-        is_met &= low >= 2 * fair or (fair >= 0.5 and low > fair)
-    return is_met
+def remote(released: _released.Released, name: str) -> Kind:
+    return lambda seed: lambda state, moves: released.choose(name, state, moves, seed)
 
 
-class Rival:
-    """OpenSpiel's bot, with OpenSpiel's own copy of each round to think in."""
-
-    def __init__(self, seconds: float, exploration: float, options: dict[str, int]) -> None:
-        import pyspiel
-
-        from tests.rulesets.openspiel import OhHell
-
-        self._pyspiel, self._peer = pyspiel, OhHell(options)
-        self._seconds, self._exploration = seconds, exploration
-        self._costs: dict[tuple[int, int], float] = {}
-        """What a simulation last cost at each point of a match."""
-        self.simulations: list[int] = []
-
-    def deal(self, state: State) -> None:
-        """OpenSpiel's last seat always deals, so the hands are turned to match."""
-        self._round, self._state = state.round, self._peer.begin(state.round, ())
-        hands = state["hand"][state.dealer + 1 :] + state["hand"][: state.dealer + 1]
-        for card in (*(c for cards in zip(*hands, strict=True) for c in cards), *state["turnup"]):
-            self._state.apply_action(self._peer.deck.index(str(card)))
-
-    def follow(self, state: State, move: str) -> None:
-        actions = {self._peer.words(self._state, a): a for a in self._state.legal_actions()}
-        assert actions.keys() == set(map(str, state.moves)), "the two engines have drifted apart"
-        self._state.apply_action(actions[move])
-
-    def undealt_cards_imagined(self, state: State, tries: int = 200) -> int:
-        """How many of OpenSpiel's resampled worlds put a card of the true stock in a hand."""
-        stock = {self._peer.deck.index(str(card)) for card in state["stock"]}
-        chance, seat = self._pyspiel.UniformProbabilitySampler(0, 1), self._state.current_player()
-        worlds = (self._state.resample_from_infostate(seat, chance) for _ in range(tries))
-        # The first two actions are the hand size and the dealer.
-        return sum(bool(stock & set(world.history()[2:])) for world in worlds)
-
-    def prepare(self) -> None:
-        """Find out, off the clock, how many simulations fit the time."""
-        if self._point not in self._costs:
-            self._search(200)
-
-    def choose(self) -> str:
-        self.simulations.append(max(round(self._seconds / self._costs[self._point]), 2))
-        return self._peer.words(self._state, self._search(self.simulations[-1]))
-
-    @property
-    def _point(self) -> tuple[int, int]:
-        return self._round, self._state.move_number()
-
-    def _search(self, simulations: int) -> int:
-        pyspiel, seed, began = self._pyspiel, len(self.simulations), process_time()
-        evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
-        final = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
-        bot = pyspiel.ISMCTSBot(seed, evaluator, self._exploration, simulations, -1, final)
-        action = bot.step(self._state)
-        self._costs[self._point] = (process_time() - began) / simulations
-        return action
-
-
-def duel(
-    state: State, rounds: int, ours: set[int], bot: SearchBot, rival: Rival, times: dict
-) -> tuple[int, ...]:
-    """The scores after some rounds."""
-    dealt = 0
+def match(
+    game: Game, seed: int, seats: Collection[int], ours: Kind, theirs: Kind, rounds: float = inf
+) -> State:
+    """The state after a match, or some of its rounds, with our players in `seats`."""
+    players = [
+        (ours if seat in seats else theirs)(seed * 100 + seat) for seat in range(game.seat_count)
+    ]
+    state, moves = game.start(seed=seed), []
     while not state.over and state.round <= rounds:
-        if state.round > dealt:
-            rival.deal(state)
-            dealt = state.round
-        move, is_ours = state.moves[0], state.turn in ours
-        if len(state.moves) > 1:
-            if not is_ours:
-                rival.prepare()
-            began = process_time()
-            move = bot.choose(state.view(state.turn)) if is_ours else rival.choose()
-            times[is_ours].append(process_time() - began)
-        rival.follow(state, str(move))
+        move = state.moves[0] if len(state.moves) == 1 else players[state.turn](state, moves)
+        moves.append(str(move))
         state = state.apply(move)
-    return state["score"]
+    return state
 
 
-def ismcts(pairs: int, seconds: float, exploration: float, undealt: bool) -> bool:
-    players, most, rounds = (4, 10, 10) if undealt else (3, 17, 1)
-    options = {"players": players, "max_hand": most}
-    game, seats = trickrules.load("oh_hell", **options), set(range(players))
-    bot, rival = SearchBot(0, seconds=seconds), Rival(seconds, exploration, options)
-    first = game.start(seed=0)
-    bot.choose(first.view(0))
-    if undealt:
-        rival.deal(first)
-        print(f"OpenSpiel worlds that deal an undealt card: {rival.undealt_cards_imagined(first)}")
-    times: dict[bool, list[float]] = {True: [], False: []}
-    points: dict[bool, list[float]] = {True: [], False: []}
-    # On a busy machine, the wall clock would give SearchBot less than its share.
-    with patch("trickrules.bots._search.perf_counter", process_time):
-        for seed in range(pairs):
-            some, totals = {0, 2} if undealt else {seed % players}, {True: 0, False: 0}
-            for ours in (some, seats - some):
-                scores = duel(game.start(seed=seed), rounds, ours, bot, rival, times)
-                for seat, score in enumerate(scores):
-                    totals[seat in ours] += score
-            for is_ours, total in totals.items():
-                points[is_ours].append(total / players / rounds)
-    for name, is_ours in (("SearchBot", True), ("IS-MCTS", False)):
-        cost, mean = fmean(times[is_ours]) * 1000, fmean(points[is_ours])
-        print(f"{name}: {cost:.1f} ms a decision, {mean:.2f} points a seat a deal")
-    leads = [ours - theirs for ours, theirs in zip(points[True], points[False], strict=True)]
-    low, high = mean_interval(leads)
-    print(f"IS-MCTS made {fmean(rival.simulations):.0f} simulations a decision")
-    print(f"SearchBot's lead in {pairs} pairs: {fmean(leads):+.2f} ({low:+.2f} to {high:+.2f})")
-    return low > 0
+def won(end: State, seats: Collection[int]) -> float:
+    """The part of the win that goes to those seats. A match that nobody wins is shared by all."""
+    winners = end.winners or range(end.game.seat_count)
+    return sum(seat in seats for seat in winners) / len(winners)
+
+
+def verdict(estimate: Estimate, target: float | None, spec: str) -> str:
+    if target is None:
+        return ""
+    word = "met" if estimate.low > target else "missed" if estimate.high < target else "open"
+    return f"{target:{spec}}: {word}"
+
+
+def report(*rows: tuple[str, Estimate, str, float | None, float | None]) -> bool:
+    """Each row is a measure, its estimate, a format, a floor and an aim. Are all floors met?"""
+    print("| Measure | Mean (95% interval) | Floor | Aim |\n|---|--:|--:|--:|")
+    for what, estimate, spec, floor, aim in rows:
+        targets = f"{verdict(estimate, floor, spec)} | {verdict(estimate, aim, spec)}"
+        print(f"| {what} | {estimate:{spec}} | {targets} |")
+    return all(floor is None or estimate.low > floor for _, estimate, _, floor, _ in rows)
+
+
+def against_club(name: str, size: int, bot: Kind) -> bool:
+    game, shares, chips = trickrules.load(name), [], []
+    for seed in range(size):
+        ends = {team: match(game, seed, team, bot, club(name)) for team in game.teams}
+        shares.append(fmean(won(end, team) for team, end in ends.items()))
+        if name == "julepe":
+            chips.append(fmean(end["chips"][seat] for (seat,), end in ends.items()))
+    fair, share = 1 / len(game.teams), _intervals.share(shares)
+    what = f"{game.name}: share of {size * len(game.teams)} matches"
+    if name == "julepe":
+        gain = _intervals.mean([each - game.options["bankroll"] for each in chips])
+        return report(
+            ("Julepe: chips gained in a match", gain, "+.0f", 0, None),
+            (what, share, ".0%", None, 2 * fair),
+        )
+    return report((what, share, ".0%", fair, 2 * fair if name == "cucumber" else None))
+
+
+def hearts(size: int, bot: Kind, released: Kind) -> bool:
+    game = trickrules.load("hearts")
+
+    def lead(kind: Kind, seed: int, seat: int) -> float:
+        """How many points fewer than the average opponent it takes in a deal."""
+        scores = match(game, seed, {seat}, kind, club("hearts"), HEARTS_DEALS)["score"]
+        return ((sum(scores) - scores[seat]) / 3 - scores[seat]) / HEARTS_DEALS
+
+    new, old = (
+        [fmean(lead(kind, seed, seat) for seat in range(4)) for seed in range(size)]
+        for kind in (bot, released)
+    )
+    gains = [one - other for one, other in zip(new, old, strict=True)]
+    return report(
+        ("Hearts: lead in points a deal", _intervals.mean(new), "+.2f", 2, 3),
+        ("The released bot's lead", _intervals.mean(old), "+.2f", None, None),
+        ("Lead beyond the released bot's", _intervals.mean(gains), "+.2f", 1, None),
+    )
+
+
+def ismcts(size: int, seconds: float, exploration: float, undealt: bool) -> bool:
+    lead = _intervals.mean(_ismcts.leads(size, seconds, exploration, undealt))
+    what = f"Oh Hell for {'four' if undealt else 'three'}: lead in points a deal"
+    return report((what, lead, "+.2f", *((None, 0) if undealt else (0, None))))
+
+
+def against_released(
+    names: Iterable[str], size: int, bot: Kind, released: _released.Released
+) -> bool:
+    print("| Game | Share of the wins, where 50% is level | Verdict |\n|---|--:|---|")
+    verdicts = []
+    for name in names:
+        game, shares = trickrules.load(name), []
+        for seed in range(size):
+            turn = seed % len(game.teams)
+            teams = game.teams[turn:] + game.teams[:turn]
+            halves = [{seat for team in teams[first::2] for seat in team} for first in (0, 1)]
+            ends = [match(game, seed, seats, bot, remote(released, name)) for seats in halves]
+            shares.append(fmean(map(won, ends, halves)))
+        share = _intervals.share(shares)
+        verdicts.append("better" if share.low > 0.5 else "worse" if share.high < 0.5 else "open")
+        print(f"| {game.name} | {share:.0%} | {verdicts[-1]} |", flush=True)
+    better, worse = verdicts.count("better"), verdicts.count("worse")
+    print(f"\nClearly worse in {worse} of {len(verdicts)} (floor: none).")
+    print(f"Clearly better in {better} (aim: {CLEARLY_BETTER} of all {len(released.games)}).")
+    return not worse
+
+
+def against_random(names: Iterable[str], size: int, kind_for: Callable[[str], Kind]) -> bool:
+    """The floor is twice a fair share, or a fair share where there are only two sides."""
+    rows = []
+    for name in names:
+        game, wins = trickrules.load(name), []
+        for seed in range(size):
+            seat = seed % game.seat_count
+            end = match(game, seed, {seat}, kind_for(name), seated(RandomBot))
+            wins.append(won(end, next(team for team in game.teams if seat in team)))
+        floor = 2 / len(game.teams) if len(game.teams) > 2 else 0.5
+        what = f"{game.name}: share of {size} matches"
+        rows.append((what, _intervals.wilson(wins), ".0%", floor, None))
+    return report(*rows)
+
+
+def run(given: argparse.Namespace, released: _released.Released | None) -> bool:
+    size, games = given.size, given.games
+    bot = seated(lambda seed: SearchBot(seed, given.rollouts))
+    match given.part:
+        case "hearts":
+            return hearts(size, bot, remote(released, "hearts"))
+        case "released":
+            return against_released(games or released.games, size, bot, released)
+        case "ismcts":
+            return ismcts(size, given.seconds, given.exploration, given.undealt)
+        case "share":
+            # The bot takes the seed of the match, without its seat.
+            quick = seated(lambda seed: SearchBot(seed // 100, given.rollouts or 200))
+            return against_random(games or ["cucumber", "julepe", "hearts"], size, lambda _: quick)
+        case "club":
+            return against_random(games or PLAYERS, size, club)
+        case name:
+            return against_club(name, size, bot)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parts = parser.add_subparsers(dest="part", required=True)
-    first, second = parts.add_parser("share"), parts.add_parser("ismcts")
-    first.add_argument("games", nargs="*", default=["cucumber", "julepe", "hearts"])
-    first.add_argument("--matches", type=int, default=40)
-    second.add_argument("--pairs", type=int, default=120)
-    second.add_argument("--seconds", type=float, default=0.02, help="for a decision")
-    second.add_argument("--exploration", type=float, default=8, help="IS-MCTS's UCT constant")
-    second.add_argument("--undealt", action="store_true", help="where IS-MCTS knows the stock")
-    given = parser.parse_args()
-    if getattr(given, "matches", 1) < 1 or getattr(given, "pairs", 2) < 2:
-        parser.error("an interval needs at least 1 match, or 2 pairs")
-    if given.part == "share":
-        return 0 if share(given.games, given.matches) else 1
-    return 0 if ismcts(given.pairs, given.seconds, given.exploration, given.undealt) else 1
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("part", choices=SIZES, metavar="PART")
+    add("games", nargs="*", metavar="GAME", help="for released, share and club: only these")
+    add("--size", type=int, metavar="N", help="how many samples; each part has its own default")
+    add("--released", type=Path, metavar="CHECKOUT", help="needed by hearts and released")
+    add("--rollouts", type=int, help="for both bots, in place of their defaults: a quick trial")
+    add("--seconds", type=float, default=0.02, help="for ismcts: the time for a decision")
+    add("--exploration", type=float, default=8, help="for ismcts: its UCT constant")
+    add("--undealt", action="store_true", help="for ismcts: four players, and it knows the stock")
+    given = parser.parse_intermixed_args()
+    if given.size is None:
+        given.size = SIZES[given.part]
+    if given.size < 2:
+        parser.error("an interval needs a size of at least 2")
+    needs_release = given.part in ("hearts", "released")
+    if needs_release and not (given.released and (given.released / "trickrules").is_dir()):
+        parser.error(f"{given.part} needs --released, with the folder of a checkout of the release")
+
+    began = process_time()
+    other = _released.started(given.released, given.rollouts) if needs_release else nullcontext()
+    with other as released:
+        known = {"share": trickrules.catalog(), "club": PLAYERS}.get(given.part, ())
+        if unknown := set(given.games) - set(released.games if given.part == "released" else known):
+            parser.error(f"{given.part} cannot be given the game {min(unknown)}")
+        is_met = run(given, released)
+    print(f"\n{process_time() - began:.0f} s of CPU, not counting the released bot's.")
+    return 0 if is_met else 1
 
 
 if __name__ == "__main__":
