@@ -21,9 +21,11 @@ from trickrules.errors import (
     RuleFailure,
     RulesetError,
     SampleError,
+    TranslationError,
     TrickrulesError,
     WorkersLost,
 )
+from trickrules.present.narrator import Narrator
 from trickrules.rules.in_effect import Option
 from trickrules.simulation import Report, simulate
 
@@ -40,6 +42,7 @@ __all__ = [
     "IllegalMove",
     "MissingExtra",
     "Move",
+    "Narrator",
     "Option",
     "OptionError",
     "RandomBot",
@@ -52,6 +55,7 @@ __all__ = [
     "SampleError",
     "SearchBot",
     "State",
+    "TranslationError",
     "TrickrulesError",
     "View",
     "WorkersLost",

@@ -1,4 +1,4 @@
-"""Where the grammar and the bundled rulesets are."""
+"""Where the grammar, the bundled rulesets and the translations are."""
 
 from pathlib import Path
 
@@ -10,3 +10,4 @@ GRAMMARS = _HOME / "grammars"
 RULESETS = _HOME / "rulesets"
 DECKS = RULESETS / "decks"
 PARTS = RULESETS / "parts"
+LOCALES = _PACKAGE / "locales"

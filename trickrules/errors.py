@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from attrs import frozen
+from attrs import field, frozen
 
+from trickrules._saying import Saying
 from trickrules.diagnostics import Diagnostic, printable
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "RuleFailure",
     "RulesetError",
     "SampleError",
+    "TranslationError",
     "TrickrulesError",
     "WorkersLost",
 ]
@@ -38,6 +40,7 @@ class Refusal:
     message: str
     file: str | None = None
     line: int | None = None
+    _saying: Saying | None = field(default=None, eq=False, repr=False)
 
     def __str__(self) -> str:
         return printable(self.message)
@@ -78,6 +81,14 @@ class RuleFailure(TrickrulesError):
         self.message = diagnostic.message
         self.file = diagnostic.file
         self.line = diagnostic.line
+        super().__init__(diagnostic)
+
+
+class TranslationError(TrickrulesError):
+    """A language is unknown, or its `.po` file is damaged. `diagnostic` has the file and line."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        self.diagnostic = diagnostic
         super().__init__(diagnostic)
 
 

@@ -157,9 +157,9 @@ def test_replay_steps_over_picks(tmp_path):
 def test_a_choice_of_several_cards_is_one_sentence():
     state = trickrules.loads(BURY.replace("in 2 of", "in 0..2 of")).start(seed=1)
     at, two = state.event_count, state.apply("bury 2H KS")
-    assert str(two.events[at]) == "Seat 0 chooses bury 2H KS."
-    assert str(two.view(1).events[at]) == "Seat 0 chooses to bury 2 cards in secret."
-    assert str(state.apply("done").view(1).events[at]) == "Seat 0 chooses to bury no cards."
+    assert str(two.events[at]) == "Seat 0: bury 2H KS."
+    assert str(two.view(1).events[at]) == "Seat 0: bury 2 cards."
+    assert str(state.apply("done").view(1).events[at]) == "Seat 0: bury no cards."
 
 
 def test_a_trick_lists_no_card_of_one_that_was_broken_off(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 import trickrules
 from trickrules.authoring.unused import unused_names
 from trickrules.present import phrases, scene, story
+from trickrules.present.cast import Cast
 from trickrules.present.rulebook.rulebook import rulebook
 from trickrules.rules.sources import from_text
 
@@ -103,11 +104,11 @@ def test_labels_reach_programs_and_the_table():
         "c1": "Call",
         "c2": "Stake <b>",
     }
-    view, cast = GAME.start(seed=0).view(0), phrases.numbered(GAME)
+    view, cast = GAME.start(seed=0).view(0), Cast(GAME)
     now = scene.scene(cast, view)
     assert now.columns == ("Team", "Tricks", "Points taken", "Banked", "Total", "Chips")
     assert [name for name, _ in now.facts][:4] == ["The plate", "The widow", "Stake <b>", "Unseen"]
-    assert ("Call ", "solo") in now.rows[0].notes
+    assert "Call solo" in map(phrases.text, now.rows[0].notes)
     assert list(scene.standings(cast, view)) == ["Banked", "Total", "chips"]
     assert "Stake &lt;b&gt;" in view._repr_html_()
     assert any("the plate" in phrases.text(line.phrase) for line in story.tell(cast, view))

@@ -8,6 +8,7 @@ import pytest
 
 import trickrules
 from trickrules.present import phrases, scene, story, trumps
+from trickrules.present.cast import Cast
 
 NAMES = ["Ana", "Bo", "Cleo", "Dev", "Eli"]
 
@@ -23,7 +24,7 @@ def after(state, moves):
 
 
 def told(position, since=None, you=None):
-    cast = phrases.Cast(position.game, NAMES, you)
+    cast = Cast(position.game, NAMES, you)
     return [plain(line.phrase) for line in story.tell(cast, position, since)]
 
 
@@ -37,7 +38,7 @@ def with_trumps(condition, declared="", steps=""):
 
 
 def trumps_of(position):
-    return plain(trumps.described(position.game, position._trump_tiers()))
+    return plain(scene.trumps_named(Cast(position.game), position._trump_tiers()))
 
 
 class Page(HTMLParser):
@@ -117,7 +118,7 @@ def test_a_hand_of_julepe_is_told_without_its_book_keeping():
         "Ana takes 80 from the plato.",
     ]
     # Ana deals next, but her ante belongs to the next round.
-    assert scene.standings(phrases.Cast(state.game, NAMES), state) == {
+    assert scene.standings(Cast(state.game, NAMES), state) == {
         "chips": {"Ana": "1060", "Bo": "980", "Cleo": "880"}
     }
 
@@ -152,7 +153,7 @@ def test_the_last_trick_stays_on_the_table_until_the_next_is_led():
     state = after(game.start(deals=[{0: "5C", 1: "9D 4H"}]), "5C, 9D")
 
     def table(position):
-        now = scene.scene(phrases.numbered(game), position)
+        now = scene.scene(Cast(game), position)
         return now.trick_is_over, [
             (" ".join(map(str, row.played)) or None, row.wins) for row in now.rows
         ]
@@ -174,10 +175,7 @@ def test_the_order_of_ranks_leaves_out_those_that_are_always_trumps(condition, w
 
 
 def notes(position, seat):
-    return [
-        plain(note)
-        for note in scene.scene(phrases.numbered(position.game), position).rows[seat].notes
-    ]
+    return [plain(note) for note in scene.scene(Cast(position.game), position).rows[seat].notes]
 
 
 def test_a_shown_card_stays_face_up_until_it_is_played():

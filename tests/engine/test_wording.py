@@ -18,8 +18,8 @@ def test_seats_cards_and_numbers_stay_apart_from_the_text():
     paid = Paid(Place("chips", 2), Place("side_pot"), 5)
     assert meant(paid) == [("seat", 2), ("number", 5), ("name", "side_pot")]
     assert meant(VariableSet(Place("bid", team=1), 7)) == [
-        ("team", 1),
         ("name", "bid"),
+        ("team", 1),
         ("number", 7),
     ]
 
@@ -34,10 +34,10 @@ def test_a_name_that_spells_a_card_is_not_a_card():
 
 def test_hidden_cards_are_only_counted():
     dealt = Dealt(Place("stock"), Place("hand", 0), (HIDDEN, HIDDEN))
-    assert str(dealt) == "2 cards are dealt to seat 0's hand."
-    assert meant(dealt) == [("number", 2), ("seat", 0), ("name", "hand")]
+    assert str(dealt) == "Seat 0 gets 2 cards."
+    assert meant(dealt) == [("seat", 0), ("number", 2)]
 
 
 def test_a_sentence_starts_with_a_capital_unless_it_starts_with_a_players_name():
-    assert Moved(0, Move("pass")).sentence(["ro"]) == "ro chooses pass."
+    assert Moved(0, Move("pass")).sentence(["ro"]) == "ro: pass."
     assert RoundStarted(1, 0).sentence(["ro"]) == "Round 1 begins, and ro deals."

@@ -1,5 +1,6 @@
 import pickle
 import random
+import re
 
 import pytest
 
@@ -258,7 +259,7 @@ def test_events_that_show_another_hand_are_found(monkeypatch):
     confide = journal.confide
     monkeypatch.setattr(journal, "confide", lambda secrets, _, value: confide(secrets, 3, value))
     message = failures(duel(add="# compiled afresh"), effort=200)["secrets"].diagnostic.message
-    assert "are dealt to seat" in message
+    assert re.search(r"Seat \d gets \w+ \w+", message)
 
 
 def test_a_side_door_is_found_by_swapping_unseen_cards(monkeypatch):

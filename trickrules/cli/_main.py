@@ -21,6 +21,7 @@ from trickrules.errors import (
     OptionError,
     RuleFailure,
     RulesetError,
+    TranslationError,
     TrickrulesError,
     WorkersLost,
 )
@@ -32,6 +33,7 @@ COMMANDS: Final = {
     "check": "find the mistakes in a ruleset",
     "format": "lay rulesets out in the standard style",
     "test": "run a ruleset's examples and invariants, and the laws of any game",
+    "texts": "write a game's texts as a file to translate",
     "diff": "find the first difference between two games",
     "play": "play a match against bots",
     "replay": "step through a saved match",
@@ -67,7 +69,8 @@ def _attempt(argv: list[str]) -> int:
         return complain(str(error), exit_code(error))
     except TrickrulesError as error:
         return complain(
-            str(error) if isinstance(error, RuleFailure) else f"error: {error}", FINDINGS
+            str(error) if isinstance(error, RuleFailure | TranslationError) else f"error: {error}",
+            FINDINGS,
         )
     except KeyboardInterrupt:
         return complain("", _INTERRUPTED)

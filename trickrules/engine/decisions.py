@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Final
 
-from attrs import frozen
+from attrs import field, frozen
 
 from trickrules import ir
+from trickrules._saying import Saying
 from trickrules.backends.python.runner import Code, Slots
 from trickrules.engine.cards import Card
 from trickrules.engine.legality import Legality
@@ -42,6 +43,7 @@ class Decision:
     least: int | None = None
     """How many cards such a choice must have. Others see it unless it depends on a secret."""
     most: int | None = None
+    _saying: Saying | None = field(default=None, eq=False, repr=False)
 
 
 class Questions:
@@ -107,12 +109,13 @@ class Questions:
         acting_for = None if mover == seat else mover
         step = point.step or program.plays[slots[program.play]]
         if is_own:
-            prompt = self._prompt(slots, point)
+            prompt, saying = self._prompt(slots, point)
         else:
+            saying = Saying("to-move" if point.kind == "ask" else "to-play")
             prompt = f"Seat {seat} is to {'move' if point.kind == 'ask' else 'play'}"
             prompt += "" if acting_for is None else f" for seat {acting_for}"
-        several = self._several(slots, point, is_own) if program.picking else ()
-        return Decision(seat, acting_for, step, prompt, point.optional, *several)
+        several = self._several(slots, point, is_own) if program.picking else ((), None, None)
+        return Decision(seat, acting_for, step, prompt, point.optional, *several, saying=saying)
 
     def _movers(self, slots: Slots) -> list[int]:
         program, point = self._program, self._program.points.get(slots[ir.POINT])
@@ -144,11 +147,13 @@ class Questions:
         picked = self._notation.value(types.CARDS, slots[picking.cards + mover] if is_own else 0)
         return picked, slots[several.least], slots[several.most]
 
-    def _prompt(self, slots: Slots, point: ir.Point) -> str:
+    def _prompt(self, slots: Slots, point: ir.Point) -> tuple[str, Saying]:
         if point.prompt is not None:
-            return self._legality.message(point.prompt, slots)
-        offers = (o for o in point.offers if any(slots[o.slot : o.slot + o.lanes]))
-        return _any_of([self._doing(slots, offer) for offer in offers])
+            reason = self._legality.reason(point.prompt, slots)
+            return reason.message, self._legality.saying(reason)
+        offers = [o for o in point.offers if any(slots[o.slot : o.slot + o.lanes])]
+        values = tuple((o.verb, o.label, *_counts(slots, o)) for o in offers)
+        return _any_of([self._doing(slots, offer) for offer in offers]), Saying("offers", values)
 
     def _doing(self, slots: Slots, offer: ir.Offer) -> str:
         verb = self._program.verbs[offer.verb]
@@ -157,11 +162,16 @@ class Questions:
             return offer.label
         if offer.kind is ir.MoveKind.DONE:
             return "say that you are done"
-        if offer.several is None:
-            return f"{words} a card" if verb.takes_cards else words
-        least, most = slots[offer.several.least], slots[offer.several.most]
+        if not verb.takes_cards:
+            return words
+        least, most = _counts(slots, offer)
         count = str(most) if least == most else f"{least} to {most}"
         return f"{words} {'a card' if count == '1' else f'{count} cards'}"
+
+
+def _counts(slots: Slots, offer: ir.Offer) -> tuple[int, int]:
+    several = offer.several
+    return (slots[several.least], slots[several.most]) if several else (1, 1)
 
 
 def _any_of(choices: Sequence[str]) -> str:

@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from trickrules import ir
+from trickrules._saying import Form, Saying, tupled
 from trickrules.backends.python.runner import Code, Function, Slots
 from trickrules.diagnostics import printable
 from trickrules.engine.cards import Card, Move, cards_of
-from trickrules.engine.notation import Notation, words
+from trickrules.engine.notation import Notation, plain, words
 from trickrules.errors import Refusal, RuleFailure
 from trickrules.ir.pack import bits
+from trickrules.ir.program import Blank
 from trickrules.ir.types import Kind
 from trickrules.syntax import blanks
 
@@ -29,6 +31,8 @@ class Reason(NamedTuple):
 
     site: int
     message: str
+    values: tuple[tuple[str, Any], ...] = ()
+    """The kind and the value of each blank in the text."""
 
 
 class Legality:
@@ -99,7 +103,7 @@ class Legality:
             moves, reason = self._notation.by_verb[offer.verb], self._fixed_reasons[site]
             for bit in bits(mask):
                 if reason is None or site in self._by_element:
-                    reason = Reason(site, self.message(site, slots, first + bit))
+                    reason = self.reason(site, slots, first + bit)
                 refused.setdefault(moves[first + bit], reason)
         # A rule may have dropped one copy of a card and kept another.
         for move in self.moves(slots) if self._program.pack.has_copies else ():
@@ -110,24 +114,22 @@ class Legality:
     def _explaining(self) -> Code:
         return Code(self._program, self._program.points, observe=True)
 
-    def message(self, site: int, slots: Slots, element: int = 0) -> str:
-        """A rule's or a prompt's text, with its values. One that cannot be worked out is `?`."""
+    def reason(self, site: int, slots: Slots, element: int = 0) -> Reason:
+        """A rule's or a prompt's text, with its values."""
         text = self._program.sites[site]
+        if not text.blanks:
+            return Reason(site, text.message)
+        values = tuple(self._value(blank, slots.copy(), element) for blank in text.blanks)
+        return Reason(site, blanks.filled(text.message, lambda at: _shown(*values[at])), values)
 
-        def value(index: int) -> str:
-            blank, scratch = text.blanks[index], slots.copy()
-            try:
-                self._filling.run(blank.block, scratch, None, element)
-            except RuleFailure:
-                return "?"
-            found = self._notation.value(blank.type, scratch[ir.RESULT], optional=blank.optional)
-            noun = {Kind.PLAYER: "seat", Kind.TEAM: "team"}.get(blank.type.kind)
-            if noun and found not in (None, ()):
-                each = found if blank.type.is_set else (found,)
-                return ", ".join(f"{noun} {number}" for number in each)
-            return words(found).replace("_", " ")
-
-        return blanks.filled(text.message, value) if text.blanks else text.message
+    def _value(self, blank: Blank, scratch: Slots, element: int) -> tuple[str, Any]:
+        """A blank's kind and value. One that cannot be worked out is `?`."""
+        try:
+            self._filling.run(blank.block, scratch, None, element)
+        except RuleFailure:
+            return Kind.UNKNOWN.value, "?"
+        found = self._notation.value(blank.type, scratch[ir.RESULT], optional=blank.optional)
+        return blank.type.kind.value, tupled(plain(found))
 
     @cached_property
     def _fixed_reasons(self) -> dict[int, Reason | None]:
@@ -147,7 +149,11 @@ class Legality:
 
     def by_rule(self, reason: Reason) -> Refusal:
         rule = self._program.sites[reason.site]
-        return Refusal(rule.name, reason.message, rule.span.source.name, rule.span.line)
+        where = rule.span.source.name, rule.span.line
+        return Refusal(rule.name, reason.message, *where, self.saying(reason))
+
+    def saying(self, reason: Reason) -> Saying:
+        return Saying("text", reason.values, self._program.sites[reason.site].message)
 
     def why_not(
         self,
@@ -162,7 +168,8 @@ class Legality:
             text = printable(" ".join(str(wanted)[:200].split())[:40])
             is_verb = any(verb.name == text.lower() for verb in self._program.verbs)
             fault = "is only the start of a move" if is_verb else "is not a move in this game"
-            return Refusal("unknown-move", f"`{text}` {fault}. {_choices(legal)}")
+            form: Form = "half-a-move" if is_verb else "unknown-move"
+            return _with_choices("unknown-move", f"`{text}` {fault}", form, text, legal)
         if move in legal:
             return None
         if move in refused:
@@ -170,8 +177,10 @@ class Legality:
         offered = {c for m in (*legal, *refused) if m.verb == move.verb for c in cards_of(m)}
         missing = [argument for argument in cards_of(move) or move.args if argument not in hand]
         if missing and offered and offered.issubset(hand):
-            return Refusal("not-in-hand", f"You do not hold {missing[0]}")
-        return Refusal("not-offered", f"You cannot {move} now. {_choices(legal)}")
+            saying = Saying("not-in-hand", (str(missing[0]),))
+            return Refusal("not-in-hand", f"You do not hold {missing[0]}", saying=saying)
+        fault = f"`{move}` is not on offer now"
+        return _with_choices("not-offered", fault, "not-offered", str(move), legal)
 
 
 def out_of_turn(turns: Sequence[int], seat: int | None) -> Refusal | None:
@@ -179,9 +188,10 @@ def out_of_turn(turns: Sequence[int], seat: int | None) -> Refusal | None:
     if seat is not None and (isinstance(seat, bool) or not hasattr(seat, "__index__")):
         raise TypeError(f"a seat is a number, not {type(seat).__name__}")
     if not turns:
-        return Refusal("game-over", "The match is over")
+        return Refusal("game-over", "The match is over", saying=Saying("game-over"))
     if seat is not None and seat not in turns:
-        return Refusal("not-your-turn", f"It is seat {turns[0]}'s turn")
+        saying = Saying("not-your-turn", (turns[0],))
+        return Refusal("not-your-turn", f"It is seat {turns[0]}'s turn", saying=saying)
     return None
 
 
@@ -190,11 +200,20 @@ def _first_element(offer: ir.Offer, slot: int, slots: Slots) -> int:
     return base + (slot - offer.slot) * ir.LANE
 
 
-def _choices(legal: Sequence[Move]) -> str:
-    listed = [str(move) for move in legal[:_MOST_LISTED]]
+def _shown(kind: str, value: Any) -> str:
+    noun = {Kind.PLAYER: "seat", Kind.TEAM: "team"}.get(Kind(kind))
+    if noun and value not in (None, ()):
+        each = value if isinstance(value, tuple) else (value,)
+        return ", ".join(f"{noun} {number}" for number in each)
+    return words(value).replace("_", " ")
+
+
+def _with_choices(rule: str, fault: str, form: Form, wanted: str, legal: Sequence[Move]) -> Refusal:
+    listed: list[str | None] = [str(move) for move in legal[:_MOST_LISTED]]
     if len(legal) > _MOST_LISTED:
-        listed[-2:] = ["...", str(legal[-1])]
-    return f"You may: {', '.join(listed)}"
+        listed[-2:] = [None, str(legal[-1])]
+    message = f"{fault}. You may: {', '.join(move or '...' for move in listed)}"
+    return Refusal(rule, message, saying=Saying(form, (wanted, tuple(listed))))
 
 
 class _Notes:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from attrs import asdict, evolve
 
+from trickrules._saying import Saying, tupled
 from trickrules.backends import journal
 from trickrules.engine.cards import Card, Move
 from trickrules.engine.dealing import Given
@@ -179,7 +180,8 @@ class View(Position):
     def _plain_decision(self) -> dict[str, Any] | None:
         if self.decision is None:
             return None
-        return {key: plain(value) for key, value in asdict(self.decision, recurse=False).items()}
+        public = asdict(self.decision, recurse=False, filter=lambda f, _: f.name != "_saying")
+        return {key: plain(value) for key, value in public.items()}
 
     def _asides(self) -> dict[int, journal.Chain]:
         return {} if self._seat is None else {self._seat: self._aside}
@@ -208,7 +210,8 @@ class View(Position):
     def __reduce__(self) -> tuple[Any, ...]:
         # As text, so that equal views give equal bytes however their objects happen to be shared.
         refused = [(move.id, *reason) for move, reason in self._refusals()]
-        offered = self.turns, self._plain_decision(), [move.id for move in self.moves], refused
+        moves, saying = [move.id for move in self.moves], self._decision and self._decision._saying
+        offered = self.turns, self._plain_decision(), saying, moves, refused
         records = journal.read_with_steps(*self._chains()), journal.entries_of(self._aside)
         data = self._seat, self._slots, self._given, offered, *records
         return _unpickle, (self._game, json.dumps(data, separators=(",", ":")))
@@ -220,14 +223,16 @@ class View(Position):
 
 
 def _unpickle(game: Game, text: str) -> View:
-    seat, slots, given, (turns, decision, moves, refused), *records = json.loads(text)
+    seat, slots, given, (turns, decision, saying, moves, refused), *records = json.loads(text)
     move = game._runtime.notation.moves.with_id
     view = object.__new__(View)
     view._game, view._seat, view._slots, view._turns = game, seat, slots, tuple(turns)
     picked = tuple(map(game.card, decision["picked"])) if decision else ()
-    view._decision = decision and evolve(Decision(**decision), picked=picked)
+    view._decision = decision and evolve(
+        Decision(**decision), picked=picked, saying=Saying(*tupled(saying))
+    )
     view._moves = tuple(map(move, moves))
-    view._refused = {move(index): Reason(*reason) for index, *reason in refused}
+    view._refused = {move(index): Reason(*tupled(reason)) for index, *reason in refused}
     view._public, view._aside = (journal.chain_of(list(map(tuple, each))) for each in records)
     view._private, view._given = None, tuple(map(tuple, given))
     return view

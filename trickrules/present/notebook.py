@@ -14,7 +14,8 @@ from trickrules.engine.position import Position
 from trickrules.engine.state import State
 from trickrules.engine.view import View
 from trickrules.present import phrases, story
-from trickrules.present.phrases import Cast, Colour, Part, Phrase, Suit
+from trickrules.present.cast import Cast
+from trickrules.present.phrases import Colour, Part, Phrase, Suit
 from trickrules.present.scene import Row, Scene, scene
 
 _INKS: Final[dict[Colour, str]] = {
@@ -45,7 +46,7 @@ _STORY_LINES: Final = 4
 
 def html(position: Position) -> str:
     """The table as far as a position knows it: a state shows every hand, a view only its own."""
-    return _Page(phrases.numbered(position.game), position).html()
+    return _Page(Cast(position.game), position).html()
 
 
 def _text(text: str) -> str:

@@ -15,7 +15,8 @@ from trickrules.engine.view import View
 from trickrules.ir import types
 from trickrules.ir.program import Field
 from trickrules.present import phrases, story, trumps
-from trickrules.present.phrases import Cast, Phrase, called, capitalised, counted, mover
+from trickrules.present.cast import Cast
+from trickrules.present.phrases import Phrase, capitalised, mover
 
 _MOST_NAMED: Final = 8
 """A pile with more cards than this is only counted."""
@@ -54,13 +55,13 @@ class Scene:
 def scene(cast: Cast, position: Position) -> Scene:
     game, tiers = position.game, internals.trump_tiers(position)
     played, winner, is_over = _trick(position)
-    columns = list(_columns(position))
+    columns = list(_columns(cast, position))
     hands, face_up = internals.built_in(position, "hand"), _face_up(position, tiers)
     turns = position.turns if isinstance(position, State | View) else ()
     rows = tuple(
         Row(
             seat=seat,
-            name=capitalised(cast.name(seat)),
+            name=phrases.text(phrases.opened((cast.seat(seat),))),
             to_act=seat in turns,
             is_out=seat not in position.players,
             hand=hand if HIDDEN in hand else trumps.in_order(game, hand, tiers),
@@ -72,11 +73,11 @@ def scene(cast: Cast, position: Position) -> Scene:
         for seat, hand in enumerate(hands)
     )
     return Scene(
-        _title(position),
+        phrases.text(_title(cast, position)),
         tuple(capitalised(name) for name, _ in columns),
         rows,
         is_over,
-        tuple(_facts(cast, position, trumps.described(game, tiers), face_up)),
+        tuple(_facts(cast, position, trumps_named(cast, tiers), face_up)),
         frozenset[Card]().union(*tiers),
     )
 
@@ -89,7 +90,7 @@ def standings(cast: Cast, position: Position) -> dict[str, dict[str, str]]:
         if _is_standing(position, field):
             name = cast.team if field.per == "team" else cast.name
             count = len(game.teams) if field.per == "team" else game.seat_count
-            found[called(field)] = {
+            found[cast.called(field.name).text] = {
                 str(name(index)): _number(position[field.name][index]) for index in range(count)
             }
     if game.has_chips:
@@ -99,16 +100,48 @@ def standings(cast: Cast, position: Position) -> dict[str, dict[str, str]]:
                 for place, sign in ((event.source, 1), (event.target, -1)):
                     if place.seat is not None:
                         chips[place.seat] += sign * event.amount
-        found["chips"] = {cast.name(seat): str(held) for seat, held in enumerate(chips)}
+        found[cast.built_in("chips").text] = {
+            cast.name(seat): str(held) for seat, held in enumerate(chips)
+        }
     return found
 
 
-def _title(position: Position) -> str:
-    title = f"{phrases.title(position.game.name)}, round {position.round}"
+def trumps_named(cast: Cast, tiers: trumps.Tiers) -> Phrase:
+    """Trumps as players name them, from the highest tier down."""
+    above: frozenset[Card] = frozenset()
+    named = []
+    for tier in tiers:
+        if tier - above:
+            named.append(_tier(cast, tier - above, tier))
+        above |= tier
+    return phrases.joined(named, " > ")
+
+
+def _tier(cast: Cast, cards: frozenset[Card], tier: frozenset[Card]) -> Phrase:
+    """Some cards of a tier: as its whole suits, its whole ranks, and then singly."""
+    named: list[Phrase] = []
+    game, left = cast.game, set(cards)
+    for suit in (suit.name for suit in internals.program(game).pack.suits):
+        members = {card for card in game.deck if card.suit == suit}
+        if members <= tier and members & left:
+            named.append((cast.suit(suit),))
+            left -= members
+    for rank in game.ranks:
+        members = {card for card in game.deck if card.rank == rank}
+        if len(members) > 1 and members <= tier and len(members & left) > 1:
+            named.append(cast.language.say("every {rank}", rank=cast.value(types.Kind.RANK, rank)))
+            left -= members
+    named += [cast.cards([card]) for card in reversed(trumps.in_order(game, left, [tier]))]
+    return cast.language.listed(named)
+
+
+def _title(cast: Cast, position: Position) -> Phrase:
+    words = cast.language
+    title = words.say("{game}, round {number}", game=cast.title(), number=position.round)
     number = internals.built_in(position, "trick_number")
     if position.over:
-        return f"{title}, match over"
-    return f"{title}, trick {number}" if number else title
+        return words.say("{title}, match over", title=title)
+    return words.say("{title}, trick {number}", title=title, number=number) if number else title
 
 
 def _trick(position: Position) -> tuple[dict[int, tuple[Card, ...]], int | None, bool]:
@@ -161,18 +194,21 @@ def _is_column(field: Field) -> bool:
     return field.per != "game" and field.type == types.INT
 
 
-def _columns(position: Position) -> Iterator[tuple[str, tuple[Any, ...]]]:
+def _columns(cast: Cast, position: Position) -> Iterator[tuple[str, tuple[Any, ...]]]:
     game = position.game
     if len(game.teams) < game.seat_count:
-        yield "team", tuple(map(internals.program(game).team_of, range(game.seat_count)))
-    yield "tricks", internals.built_in(position, "tricks")
+        yield (
+            cast.built_in("team").text,
+            tuple(map(internals.program(game).team_of, range(game.seat_count))),
+        )
+    yield cast.built_in("tricks").text, internals.built_in(position, "tricks")
     numbers = filter(_is_column, _declared(position))
     for field in sorted(numbers, key=lambda f: (_is_standing(position, f), f.name == game.score)):
         values = position[field.name]
         if any(value is not None and value is not HIDDEN for value in values):
-            yield called(field), values
+            yield cast.called(field.name).text, values
     if game.has_chips:
-        yield "chips", internals.built_in(position, "chips")
+        yield cast.built_in("chips").text, internals.built_in(position, "chips")
 
 
 def _number(value: Any) -> str:
@@ -180,51 +216,55 @@ def _number(value: Any) -> str:
 
 
 def _notes(cast: Cast, position: Position, seat: int, face_up: _FaceUp) -> Iterator[Phrase]:
+    words = cast.language
     if seat in position.winners:
-        yield ("winner",)
+        yield words.say("winner")
     if seat not in position.players:
-        yield ("out",)
+        yield words.say("out")
         return
     if seat != cast.you and any({seat, cast.you} <= set(team) for team in position.game.teams):
-        yield ("partner",)
+        yield words.say("partner")
     if seat == position.dealer:
-        yield ("dealer",)
+        yield words.say("dealer")
     if internals.built_in(position, "trick") and seat == internals.built_in(position, "leader"):
-        yield ("led",)
+        # Translators: Beside the player who led to the trick.
+        yield words.say("led")
     if "agent" in internals.program(position).built_in:
         agent = internals.built_in(position, "agent")[seat]
         if agent is not None:
-            yield ("played by ", cast.seat(agent))
+            yield words.say("played by {player}", player=cast.seat(agent))
     if HIDDEN in internals.built_in(position, "hand")[seat] and (
         held := face_up.get(Place("hand", seat))
     ):
-        yield ("holds ", *phrases.cards(held))
+        yield words.say("holds {cards}", cards=phrases.cards(held))
     for field in _declared(position):
+        name = cast.called(field.name)
         if field.per == "game" and field.type.kind is types.Kind.PLAYER:
             value = position[field.name]
             if seat in (value if isinstance(value, tuple) else (value,)):
-                yield (called(field),)
+                yield (name,)
         elif field.per != "game" and not _is_column(field):
             value = position[field.name][seat]
             if value is True:
-                yield (called(field),)
+                yield (name,)
             elif field.role == "pile" and value:
                 team = internals.program(position).team_of(seat)
                 place = Place(
                     field.name, *((seat, None) if field.per == "player" else (None, team))
                 )
                 known = face_up.get(place, ())
-                said = _pile(value, known) if known or HIDDEN not in value else None
-                yield (f"{called(field)}: ", *(said or (f"{len(value)} face down",)))
+                is_seen = known or HIDDEN not in value
+                said = _pile(cast, value, known) if is_seen else _face_down(cast, len(value))
+                yield words.say("{name}: {value}", name=name, value=said)
             elif _is_set(value):
-                yield (f"{called(field)} ", *_shown(cast, field, value))
+                yield (name, " ", *_shown(cast, field, value))
 
 
 def _facts(
     cast: Cast, position: Position, trumps_now: Phrase, face_up: _FaceUp
 ) -> Iterator[tuple[str, Phrase]]:
     if trumps_now:
-        yield "Trumps", trumps_now
+        yield capitalised(cast.built_in("trumps").text), trumps_now
     built_in = internals.program(position).built_in
     piles = [built_in[name] for name in ("unclaimed", "stock") if name in built_in]
     for field in (*sorted(_declared(position), key=lambda f: f.role != "pot"), *piles):
@@ -236,7 +276,7 @@ def _facts(
         shown = _shown(cast, field, value, face_up.get(Place(field.name), ()))
         # The variable that names the trump suit would only say the same again.
         if not (field.type == types.SUIT and shown[0] in trumps_now and "trump" in field.name):
-            yield capitalised(called(field)), shown
+            yield capitalised(cast.called(field.name).text), shown
 
 
 def _is_set(value: Any) -> bool:
@@ -245,12 +285,22 @@ def _is_set(value: Any) -> bool:
 
 def _shown(cast: Cast, field: Field, value: Any, face_up: Sequence[Card] = ()) -> Phrase:
     return (
-        _pile(value, face_up) if field.type == types.CARDS else cast.value(field.type.kind, value)
+        _pile(cast, value, face_up)
+        if field.type == types.CARDS
+        else cast.value(field.type.kind, value)
     )
 
 
-def _pile(cards: Sequence[Card | Hidden], face_up: Sequence[Card]) -> Phrase:
+def _pile(cast: Cast, cards: Sequence[Card | Hidden], face_up: Sequence[Card]) -> Phrase:
     if HIDDEN in cards and face_up:
         rest = len(cards) - len(face_up)
-        return (*phrases.cards(face_up), f" and {rest} face down" * bool(rest))
-    return (counted(len(cards), "card"),) if len(cards) > _MOST_NAMED else phrases.cards(cards)
+        return cast.language.listed(
+            [phrases.cards(face_up), *[_face_down(cast, rest)] * bool(rest)]
+        )
+    if HIDDEN in cards or len(cards) > _MOST_NAMED:
+        return cast.language.plural(len(cards), "{count} card", "{count} cards")
+    return phrases.cards(cards)
+
+
+def _face_down(cast: Cast, count: int) -> Phrase:
+    return cast.language.plural(count, "{count} face down", "{count} face down")

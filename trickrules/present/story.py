@@ -16,7 +16,8 @@ from trickrules.engine.position import Position
 from trickrules.ir.program import Field
 from trickrules.ir.types import Kind
 from trickrules.present import wording
-from trickrules.present.phrases import Cast, mover
+from trickrules.present.cast import Cast
+from trickrules.present.phrases import mover
 from trickrules.present.wording import Change, Drew, Line, Trick
 from trickrules.syntax import nodes
 
@@ -82,9 +83,9 @@ def _topic(event: Event) -> object:
         case Change() | events.Eliminated():
             return type(event)
         case events.Paid(source=Place(seat=None), target=Place(seat=int())):
-            return "from", event.source, event.amount
+            return "from", event.source, event.amount, event.step
         case events.Paid(source=Place(seat=int())):
-            return "to", event.target, event.amount
+            return "to", event.target, event.amount, event.step
         case events.Dealt(target=Place(name="hand")):
             return "deal", event.source, len(event.cards)
     return object()

@@ -13,7 +13,6 @@ from trickrules.engine.runtime import Runtime
 from trickrules.errors import RuleFailure
 from trickrules.ir import types
 from trickrules.ir.program import reachable
-from trickrules.present.phrases import Phrase, Suit, joined
 from trickrules.rules.in_effect import Rules
 
 Tiers: TypeAlias = Sequence[frozenset[Card]]
@@ -69,35 +68,6 @@ def order(game: Game) -> str:
         suited = {card.rank for card in game.deck if card.suit}
         ranks = [rank for rank in ranks if rank in suited]
     return f"High to low{' in plain suits' * apart}: {' '.join(ranks)}"
-
-
-def described(game: Game, trumps: Tiers) -> Phrase:
-    """Trumps as players name them, from the highest tier down."""
-    above: frozenset[Card] = frozenset()
-    named = []
-    for tier in trumps:
-        if tier - above:
-            named.append(_named(game, tier - above, tier))
-        above |= tier
-    return joined(named, " > ")
-
-
-def _named(game: Game, cards: frozenset[Card], tier: frozenset[Card]) -> Phrase:
-    """Some cards of a tier: as its whole suits, its whole ranks, and then singly."""
-    named: list[Phrase] = []
-    left = set(cards)
-    for suit in (suit.name for suit in internals.program(game).pack.suits):
-        members = {card for card in game.deck if card.suit == suit}
-        if members <= tier and members & left:
-            named.append((Suit(suit),))
-            left -= members
-    for rank in game.ranks:
-        members = {card for card in game.deck if card.rank == rank}
-        if len(members) > 1 and members <= tier and len(members & left) > 1:
-            named.append((f"every {rank}",))
-            left -= members
-    named += [(card,) for card in reversed(in_order(game, left, [tier]))]
-    return joined(named, ", ", " and ")
 
 
 def in_order(game: Game, cards: Iterable[Card], trumps: Tiers) -> tuple[Card, ...]:

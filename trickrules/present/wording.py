@@ -3,30 +3,21 @@
 Every sentence is a `Phrase`, in which seats, cards and numbers stay apart from the text.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, Final, Literal, TypeAlias
 
 from attrs import evolve, frozen
 
-from trickrules import ir
-from trickrules.engine import events, internals, notation
-from trickrules.engine.cards import HIDDEN, Card, Hidden, cards_of
+from trickrules.engine import events, internals
+from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.events import Event, Moved, Place
 from trickrules.ir.program import Field
 from trickrules.ir.types import Kind
-from trickrules.present import phrases, trumps
-from trickrules.present.phrases import (
-    Cast,
-    Part,
-    Phrase,
-    Word,
-    called,
-    capitalised,
-    joined,
-    mover,
-    number,
-)
+from trickrules.present import phrases
+from trickrules.present.cast import Cast
+from trickrules.present.phrases import Phrase, joined, mover, opened
+from trickrules.present.voice import Voice
 
 Tone: TypeAlias = Literal["heading", "plain", "news"]
 
@@ -65,124 +56,216 @@ class Change(Event):
     gain: int | None
 
 
-# One event, with no game at hand
-
-
-@frozen
-class _Record:
-    """Speaks as `Cast` does, but of every seat alike and with the ruleset's names as written."""
-
-    names: Sequence[str] | None = None
-
-    def seat(self, seat: int) -> Word:
-        return Word("seat", seat, self.names[seat] if self.names else f"seat {seat}")
-
-    def place(self, place: Place) -> Phrase:
-        if place.seat is not None:
-            owner = self.seat(place.seat)
-            return (owner,) if place.name == "chips" else (owner, "'s ", _name(place.name))
-        if place.team is not None:
-            return (Word("team", place.team, f"team {place.team}"), "'s ", _name(place.name))
-        return ("the ", _name(place.name))
+# One event
 
 
 def place(place: Place) -> str:
-    return phrases.text(_Record().place(place))
+    return phrases.text(Voice(None).place(place))
 
 
 def sentence(event: Event, names: Sequence[str] | None) -> str:
-    return phrases.text(_alone(event, names))
+    return phrases.text(alone(Voice(names), event))
 
 
 def parts(event: Event, names: Sequence[str] | None) -> list[dict[str, Any]]:
-    return [_as_data(part) for part in _alone(event, names)]
+    return phrases.as_data(alone(Voice(names), event))
 
 
-def _alone(event: Event, names: Sequence[str] | None) -> Phrase:
-    """A player's name is left as they wrote it, even at the start."""
-    clause = _clause(_Record(names), event)
-    is_name = names and isinstance(clause[0], Word) and clause[0].kind == "seat"
-    return (*(clause if is_name else _opened(clause)), ".")
+def alone(voice: Voice, event: Event) -> Phrase:
+    return _sentence(voice, _clause(voice, event)).phrase
 
 
-def _as_data(part: Part) -> dict[str, Any]:
-    if isinstance(part, Word):
-        return {"type": part.kind, "text": part.text, "value": part.value}
-    if isinstance(part, Card):
-        return {"type": "card", "text": str(part), "value": str(part)}
-    return {"type": "text", "text": part}
-
-
-def _clause(voice: _Record | Cast, event: Event) -> Phrase:
-    seat, place = voice.seat, voice.place
+def _clause(voice: Voice, event: Event) -> Phrase:
+    words, place = voice.language, voice.place
     match event:
-        case Moved(who, move, int(owner)):
-            return (*_clause(voice, evolve(event, acting_for=None)), " for ", seat(owner))
-        case events.Acting(who, owner) if who == owner:
-            return ("nobody acts for ", seat(owner), " any more")
-        case events.Acting(who, owner):
-            return (seat(who), " acts for ", seat(owner))
-        case events.Opened(pile, cards):
-            return (*place(pile), " is open: ", *(_value(cards) if cards else ("no cards",)))
-        case Moved(who, move) if internals.is_a_choice(event) and not cards_of(move):
-            count = phrases.cards(move.args) or ("no cards",)
-            secretly = (" in secret",) * bool(move.args)
-            return (seat(who), " chooses to ", _name(move.verb), " ", *count, *secretly)
-        case Moved(who, move) if HIDDEN in move.args:
-            return (seat(who), " chooses to ", _name(move.verb), " in secret")
-        case Moved(who, move) if move.verb == ir.TRICK_VERB and move.args:
-            return (seat(who), " plays ", *_value(move.args))
+        case Moved(who, move) if voice.is_a_play(move) and HIDDEN not in move.args:
+            cards = voice.cards(move.args)
+            said = voice.do([who], "{player} plays {cards}", "you play {cards}", cards=cards)
+            return _for(voice, said, event.acting_for)
         case Moved(who, move):
-            return (seat(who), " chooses ", *_value((move.verb, *move.args)))
-        case events.TrickWon(count, int(who), card):
-            return (seat(who), " wins trick ", number(count), " with ", *_value(card))
+            told = voice.told(move, event.step, of_cards=internals.is_a_choice(event))
+            return _turn_of(voice, who, mover(event), told)
+        case events.Acting(who, owner) if who == owner:
+            return words.say("nobody plays for {owner} any more", owner=voice.seat(owner))
+        case events.Acting(who, owner):
+            whose = voice.seat(owner)
+            return voice.do(
+                [who], "{player} plays for {owner}", "you play for {owner}", owner=whose
+            )
+        case events.Opened(pile, cards):
+            return words.say("{place} is open: {cards}", place=place(pile), cards=voice.held(cards))
+        case events.TrickWon(count, int(who), Card() as card):
+            return voice.do(
+                [who],
+                "{player} wins trick {number} with {card}",
+                "you win trick {number} with {card}",
+                number=count,
+                card=voice.cards([card]),
+            )
         case events.TrickWon(count):
-            return ("nobody wins trick ", number(count))
+            return words.say("nobody wins trick {number}", number=count)
+        case events.Dealt(source, Place("hand", int(who)), cards):
+            return _gets(voice, [who], voice.held(cards), source)
         case events.Dealt(source, target, cards):
-            dealt = " is dealt" if len(cards) == 1 else " are dealt"
-            return (*_value(cards), dealt, *_origin(voice, source), " to ", *place(target))
+            to = {"cards": voice.cards(cards), "source": place(source), "target": place(target)}
+            if source.name == "stock":
+                return words.plural(
+                    len(cards),
+                    "{cards} is dealt to {target}",
+                    "{cards} are dealt to {target}",
+                    **to,
+                )
+            return words.plural(
+                len(cards),
+                "{cards} is dealt from {source} to {target}",
+                "{cards} are dealt from {source} to {target}",
+                **to,
+            )
         case events.CardsMoved(source, target, cards):
-            go = " goes from " if len(cards) == 1 else " go from "
-            return (*_value(cards), go, *place(source), " to ", *place(target))
+            return words.plural(
+                len(cards),
+                "{cards} goes from {source} to {target}",
+                "{cards} go from {source} to {target}",
+                cards=voice.cards(cards),
+                source=place(source),
+                target=place(target),
+            )
         case events.Shown(pile, cards):
-            return ("everyone sees ", *_value(cards), " in ", *place(pile))
-        case events.Paid(source, target, amount):
-            return (*place(source), " pays ", number(amount), " to ", *place(target))
-        case events.VariableSet(variable, value) if value is HIDDEN:
-            return (*place(variable), " is set in secret")
+            seen = voice.cards(cards)
+            return words.say("everyone sees {cards} in {place}", cards=seen, place=place(pile))
+        case events.Paid():
+            return _payments(voice, [event])
         case events.VariableSet(variable, value):
-            is_seat = internals.holds_a_seat(event) and value is not None
-            return (*place(variable), " is now ", *((seat(value),) if is_seat else _value(value)))
+            name, holder = voice.called(variable.name), voice.owner(variable)
+            said = words.say("secret") if value is HIDDEN else voice.new_value(event)
+            if holder is None:
+                return words.say("{name}: {value}", name=name, value=said)
+            return words.say("{name} ({owner}): {value}", name=name, owner=holder, value=said)
         case events.RoundStarted(count, dealer):
-            return ("round ", number(count), " begins, and ", seat(dealer), " deals")
+            return voice.do(
+                [dealer],
+                "round {number} begins, and {player} deals",
+                "round {number} begins, and you deal",
+                number=count,
+            )
         case events.RoundEnded(count):
-            return ("round ", number(count), " ends")
+            return words.say("round {number} ends", number=count)
         case events.Retired(who):
-            return (seat(who), " leaves after this round")
+            return voice.do([who], "{player} leaves after this round", "you leave after this round")
         case events.Eliminated(who):
-            return (seat(who), " is out")
+            return _out(voice, [who])
+        case events.MatchOver(()):
+            return words.say("nobody wins the match")
         case events.MatchOver(winners):
-            named = joined(((seat(who),) for who in winners), ", ", " and ") or ("nobody",)
-            return (*named, " win" if len(winners) > 1 else " wins the match")
+            return voice.do(
+                winners,
+                "{player} wins the match",
+                "you win the match",
+                "{players} win the match",
+                "everyone wins the match",
+            )
     raise NotImplementedError(f"there are no words for {type(event).__name__}")
 
 
-def _name(name: str) -> Word:
-    return Word("name", name, name)
+def _for(voice: Voice, said: Phrase, owner: int | None) -> Phrase:
+    if owner is None:
+        return said
+    # Translators: After a player's name, or after what they do, when the move is another's.
+    return voice.language.say("{deed} for {owner}", deed=said, owner=voice.seat(owner))
 
 
-def _value(value: Any) -> Phrase:
-    if isinstance(value, Card):
-        return (value,)
-    if isinstance(value, str):
-        return (_name(value),)
-    if isinstance(value, tuple) and value:
-        return phrases.cards(value) if HIDDEN in value else joined(map(_value, value), " ")
-    return (number(value) if type(value) is int else notation.words(value),)
+def _turn_of(voice: Voice, seat: int, owner: int, moves: Phrase) -> Phrase:
+    """A ruleset's verb may be any word of any language, so it is quoted and never conjugated."""
+    player = _for(voice, (voice.seat(seat),), None if seat == owner else owner)
+    return voice.language.say("{player}: {moves}", player=player, moves=moves)
 
 
-def _origin(voice: _Record | Cast, source: Place) -> Phrase:
-    return () if source.name == "stock" else (" from ", *voice.place(source))
+def _out(voice: Voice, seats: Sequence[int]) -> Phrase:
+    return voice.do(seats, "{player} is out", "you are out", "{players} are out", "everyone is out")
+
+
+def _gets(voice: Voice, seats: Sequence[int], cards: Phrase, source: Place) -> Phrase:
+    if source.name != "stock":
+        cards = voice.language.say("{cards} from {source}", cards=cards, source=voice.place(source))
+    return _in_turn(
+        voice,
+        seats,
+        lambda some: voice.do(
+            some,
+            "{player} gets {cards}",
+            "you get {cards}",
+            "{players} each get {cards}",
+            "everyone gets {cards}",
+            cards=cards,
+        ),
+    )
+
+
+def _payments(voice: Voice, run: list[events.Paid]) -> Phrase:
+    first, words = run[0], voice.language
+    payers = [event.source.seat for event in run if event.source.seat is not None]
+    takers = [event.target.seat for event in run if event.target.seat is not None]
+    source, target, amount = voice.place(first.source), voice.place(first.target), first.amount
+
+    def pay(seats: Sequence[int]) -> Phrase:
+        if voice.is_yours(first.target) and voice.you not in seats:
+            return voice.do(
+                seats,
+                "{player} pays you {amount}",
+                "",
+                "{players} each pay you {amount}",
+                amount=amount,
+            )
+        return voice.do(
+            seats,
+            "{player} pays {amount} to {target}",
+            "you pay {amount} to {target}",
+            "{players} each pay {amount} to {target}",
+            "everyone pays {amount} to {target}",
+            amount=amount,
+            target=target,
+        )
+
+    def take(seats: Sequence[int]) -> Phrase:
+        return voice.do(
+            seats,
+            "{player} takes {amount} from {source}",
+            "you take {amount} from {source}",
+            "{players} each take {amount} from {source}",
+            "everyone takes {amount} from {source}",
+            amount=amount,
+            source=source,
+        )
+
+    if payers or takers:
+        said = _in_turn(voice, payers or takers, pay if payers else take)
+    else:
+        said = words.plural(
+            amount,
+            "{count} chip goes from {source} to {target}",
+            "{count} chips go from {source} to {target}",
+            source=source,
+            target=target,
+        )
+    reason = voice.reason(first.step)
+    return words.say("{payment} ({step})", payment=said, step=reason) if reason else said
+
+
+def _in_turn(voice: Voice, seats: Sequence[int], do: Callable[[Sequence[int]], Phrase]) -> Phrase:
+    """What some seats each do, with a new clause whenever a seat comes round again."""
+    runs: list[list[int]] = []
+    for seat in seats:
+        if not runs or seat in runs[-1]:
+            runs.append([])
+        runs[-1].append(seat)
+    said = do(runs[0])
+    for run in runs[1:]:
+        said = voice.language.say("{first}, then {second}", first=said, second=do(run))
+    return said
+
+
+def _sentence(voice: Voice, clause: Phrase, tone: Tone = "plain") -> Line:
+    return Line(voice.language.say("{sentence}.", sentence=opened(clause)), tone)
 
 
 # A run of events on one topic, at a table
@@ -191,30 +274,40 @@ def _origin(voice: _Record | Cast, source: Place) -> Phrase:
 def lines(cast: Cast, run: list[Any]) -> list[Line]:
     match first := run[0]:
         case events.RoundStarted(count, dealer):
-            return [Line(("Round ", number(count), ": ", *cast.do([dealer], "deal")), "heading")]
+            said = cast.do(
+                [dealer], "round {number}: {player} deals", "round {number}: you deal", number=count
+            )
+            return [Line(opened(said), "heading")]
         case Moved():
             return _turns(cast, run)
         case Change():
             return list(_changes(cast, run))
         case events.Eliminated():
-            return [_sentence(*cast.do([event.seat for event in run], "are"), " out", tone="news")]
-        case events.MatchOver(winners):
-            win = cast.do(winners, "win") if winners else ("nobody wins",)
-            return [_sentence(*win, " the match", tone="news")]
-        case Trick(end, plays):
-            laid = joined(((cast.seat(mover(p)), " ", *_value(p.move.args)) for p in plays), ", ")
-            taker = ("nobody takes",) if end.seat is None else cast.do([end.seat], "take")
-            head = ("Trick ", number(end.number), ": ")
-            return [_sentence(*head, *laid, ". ", *_opened(taker), " it")]
-        case events.Acting(who, owner) if who != owner:
-            return [_sentence(*cast.do([who], "play"), " for ", cast.seat(owner))]
-        case events.Opened(pile, cards) if cards:
-            return [_sentence(*cast.place(pile), " is open: ", *_held(cast, cards))]
+            return [_sentence(cast, _out(cast, [event.seat for event in run]), "news")]
+        case events.MatchOver():
+            return [_sentence(cast, _clause(cast, first), "news")]
+        case Trick():
+            return [_sentence(cast, _trick(cast, first))]
         case events.Paid():
-            return [_payments(cast, run)]
+            return [_sentence(cast, _payments(cast, run))]
         case events.Dealt(target=Place(name="hand")):
-            return list(_deals(cast, run))
-    return [_sentence(*_clause(cast, first))]
+            return [_sentence(cast, said) for said in _deals(cast, run)]
+    return [_sentence(cast, _clause(cast, first))]
+
+
+def _trick(cast: Cast, trick: Trick) -> Phrase:
+    end, words = trick.end, cast.language
+    laid = joined(
+        ((cast.seat(mover(p)), " ", *phrases.cards(p.move.args)) for p in trick.plays), ", "
+    )
+    if end.seat is None:
+        taken = words.say("nobody takes it")
+    else:
+        # Translators: "It" is a trick.
+        taken = cast.do([end.seat], "{player} takes it", "you take it")
+    return words.say(
+        "trick {number}: {plays}. {result}", number=end.number, plays=laid, result=opened(taken)
+    )
 
 
 def _turns(cast: Cast, run: list[Moved | Drew]) -> list[Line]:
@@ -236,27 +329,17 @@ def _turn(cast: Cast, turn: list[Moved | Drew]) -> Phrase:
     said: list[Phrase] = []
     for verb, group in groupby(turn, lambda e: e.move.verb if isinstance(e, Moved) else None):
         alike = list(group)
-        moves = [event.move for event in alike if isinstance(event, Moved)]
+        made = [event for event in alike if isinstance(event, Moved)]
         drawn = [card for event in alike if isinstance(event, Drew) for card in event.cards]
         if verb is None:
-            said.append(("draw ", *_held(cast, drawn)))
-        elif all(internals.verb(cast.game, move).takes_cards for move in moves):
-            said.append((f"{verb} ", *_held(cast, [card for move in moves for card in move.args])))
+            # Translators: Among a player's moves, so in the same form as a move's name.
+            said.append(cast.language.say("draw {cards}", cards=cast.held(drawn)))
+        elif all(internals.verb(cast.game, event.move).takes_cards for event in made):
+            cards = [card for event in made for card in event.move.args]
+            said.append(cast.told(Move(verb, cards), made[0].step))
         else:
-            said += map(cast.told, moves)
-    seat, owner = turn[0].seat, _whose(turn[0])
-    acting = () if seat == owner else (" for ", cast.seat(owner))
-    return _sentence(cast.seat(seat), *acting, ": ", *joined(said, ", ")).phrase
-
-
-def _held(cast: Cast, cards: Sequence[Card | Hidden]) -> Phrase:
-    """Cards in the order of a hand."""
-    if list(cards) == [HIDDEN]:
-        return ("a card",)
-    if not cards:
-        return ("no cards",)
-    seen = [card for card in cards if isinstance(card, Card)]
-    return phrases.cards(cards if HIDDEN in cards else trumps.in_order(cast.game, seen, ()))
+            said += (cast.told(event.move, event.step) for event in made)
+    return _sentence(cast, _turn_of(cast, turn[0].seat, _whose(turn[0]), joined(said, ", "))).phrase
 
 
 def _changes(cast: Cast, run: list[Change]) -> Iterator[Line]:
@@ -267,65 +350,37 @@ def _changes(cast: Cast, run: list[Change]) -> Iterator[Line]:
         if before and before.gain is not None and change.gain is not None:
             change = evolve(change, gain=before.gain + change.gain)
         of_field[change.variable] = change
+    words = cast.language
     for field, changes in latest.items():
-        name = Word("name", field.name, called(field))
+        name = cast.called(field.name)
         if field.type.kind is Kind.BOOL and field.per != "game":
-            if name.text[1:].islower():
-                name = evolve(name, text=name.text.lower())
-            for is_on, words in ((True, "now "), (False, "no longer ")):
+            name = phrases.inside(name)
+            for is_on in (True, False):
                 places = (place for place, c in changes.items() if bool(c.value) is is_on)
                 if owners := joined(((cast.owner(place) or "",) for place in places), ", "):
-                    yield _sentence(words, name, ": ", *owners, tone="news")
+                    said = (
+                        words.say("now {name}: {owners}", name=name, owners=owners)
+                        if is_on
+                        else words.say("no longer {name}: {owners}", name=name, owners=owners)
+                    )
+                    yield _sentence(cast, said, "news")
         else:
             values = joined((_new_value(cast, change) for change in changes.values()), ", ")
-            is_score = field.lasts and field.per != "game"
-            yield _sentence(name, ": ", *values, tone="news" if is_score else "plain")
+            said = words.say("{name}: {value}", name=name, value=values)
+            yield _sentence(cast, said, "news" if field.lasts and field.per != "game" else "plain")
 
 
 def _new_value(cast: Cast, change: Change) -> Phrase:
     owner, value = cast.owner(change.variable), cast.value(change.field.type.kind, change.value)
-    return (*((owner, " ") if owner else ()), *value, f" ({change.gain:+})" if change.gain else "")
+    gain = change.gain and f" ({'+' * (change.gain > 0)}{cast.language.number(change.gain)})"
+    return (*((owner, " ") if owner else ()), *value, gain or "")
 
 
-def _payments(cast: Cast, run: list[events.Paid]) -> Line:
-    payers = [event.source.seat for event in run if event.source.seat is not None]
-    takers = [event.target.seat for event in run if event.target.seat is not None]
-    source, amount = cast.place(run[0].source), number(run[0].amount)
-    target = (cast.seat(takers[0]),) if takers else cast.place(run[0].target)
-    if payers:
-        return _sentence(*_each(cast, payers, "pay", amount, " to ", *target))
-    if takers:
-        return _sentence(*_each(cast, takers, "take", amount, " from ", *source))
-    return _sentence(amount, " goes from ", *source, " to ", *target)
-
-
-def _deals(cast: Cast, run: list[events.Dealt]) -> Iterator[Line]:
-    source = _origin(cast, run[0].source)
+def _deals(cast: Cast, run: list[events.Dealt]) -> Iterator[Phrase]:
+    source = run[0].source
     seats = [event.target.seat for event in run if event.target.seat is not None]
     if len(run) > 1 and any(HIDDEN in event.cards for event in run):
-        count = phrases.cards([HIDDEN] * len(run[0].cards))
-        yield _sentence(*_each(cast, seats, "get", *count), *source)
+        yield _gets(cast, seats, cast.counted(len(run[0].cards)), source)
     for seat, event in zip(seats, run, strict=True):
         if len(run) == 1 or HIDDEN not in event.cards:
-            yield _sentence(*cast.do([seat], "get"), " ", *_held(cast, event.cards), *source)
-
-
-def _each(cast: Cast, seats: Sequence[int], verb: str, *rest: Part) -> Phrase:
-    """What some seats each do, with a new clause whenever a seat comes round again."""
-    runs: list[list[int]] = []
-    for seat in seats:
-        if not runs or seat in runs[-1]:
-            runs.append([])
-        runs[-1].append(seat)
-    return joined(((*cast.do(run, verb, each=True), " ", *rest) for run in runs), ", then ")
-
-
-def _opened(phrase: Phrase) -> Phrase:
-    first, *rest = phrase
-    if isinstance(first, Word):
-        first = Word(first.kind, first.value, capitalised(first.text))
-    return (capitalised(first) if isinstance(first, str) else first, *rest)
-
-
-def _sentence(*parts: Part, tone: Tone = "plain") -> Line:
-    return Line((*_opened(parts), "."), tone)
+            yield _gets(cast, [seat], cast.held(event.cards), source)

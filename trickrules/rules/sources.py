@@ -71,7 +71,10 @@ def from_path(path: Path) -> Sources:
         source = _read(path)
     except (OSError, ValueError) as error:
         raise _unreadable(
-            str(path), "unreadable-file", f"cannot read `{path}`: {_why(error)}", "check the path"
+            str(path),
+            "unreadable-file",
+            f"cannot read `{path}`: {why_unreadable(error)}",
+            "check the path",
         ) from None
     return _gather(source, path)
 
@@ -93,9 +96,9 @@ def patched(base: Sources, text: str) -> Sources:
     return _with_decks(Sources((patch, *base.files), base.decks, tuple(parts.found)))
 
 
-def is_bundled(source: Source) -> bool:
+def is_bundled(source: Source, folder: Path = RULESETS) -> bool:
     name = source.name.removesuffix(".trick")
-    return name in bundled_names() and source == _bundled(RULESETS, name)
+    return name in _names(folder) and source == _bundled(folder, name)
 
 
 def is_part(file: nodes.Ruleset) -> bool:
@@ -213,7 +216,7 @@ def _named(node: nodes.Name | nodes.Text, user: _File, kind: Literal["game", "pa
     try:
         return _File(_read(path), path)
     except (OSError, ValueError) as error:
-        message = f"cannot read `{path}`: {_why(error)}"
+        message = f"cannot read `{path}`: {why_unreadable(error)}"
         report.fatal(node.span, "unreadable-file", message, "the path starts from this file")
 
 
@@ -260,7 +263,7 @@ def _names(folder: Path) -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in folder.glob("*.trick")))
 
 
-def _why(error: OSError | ValueError) -> str:
+def why_unreadable(error: OSError | ValueError) -> str:
     return (error.strerror or "").lower() if isinstance(error, OSError) else str(error)
 
 

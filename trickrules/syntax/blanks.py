@@ -10,17 +10,17 @@ from trickrules.syntax import nodes
 from trickrules.syntax.parser import parse_expression
 from trickrules.syntax.source import Span
 
-_BLANK: Final = re.compile(r"\{([^{}]*)\}")
+BLANK: Final = re.compile(r"\{([^{}]*)\}")
 
 
 def expressions(text: nodes.Text) -> tuple[nodes.Expression, ...]:
     """The expression in each pair of braces. Raises `RulesetError`."""
     span = text.span
-    if set("{}") & set(_BLANK.sub("", span.text)):
+    if set("{}") & set(BLANK.sub("", span.text)):
         message = "a value in a text stands between one `{` and one `}`"
         hint = "name a value that has braces of its own with `define`"
         raise RulesetError([span.diagnostic("reserved-brace", message, hint)])
-    ends = (found.span(1) for found in _BLANK.finditer(span.text))
+    ends = (found.span(1) for found in BLANK.finditer(span.text))
     return tuple(
         parse_expression(
             Span(span.source, span.start + start, span.start + end, span.line, span.column + start)
@@ -40,6 +40,6 @@ def inside(*roots: nodes.Node) -> Iterator[nodes.Expression]:
 
 def filled(text: str, words: Callable[[int], str]) -> str:
     """A text with the words for each of its blanks, which count from 0."""
-    pieces = _BLANK.split(text)
+    pieces = BLANK.split(text)
     pieces[1::2] = map(words, range(len(pieces) // 2))
     return "".join(pieces)

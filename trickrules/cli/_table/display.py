@@ -15,7 +15,7 @@ from trickrules.engine.events import Place
 from trickrules.engine.position import Position
 from trickrules.engine.state import State
 from trickrules.present import phrases, story
-from trickrules.present.phrases import Cast
+from trickrules.present.cast import Cast
 from trickrules.present.scene import Scene, scene, standings
 from trickrules.present.wording import Line
 

@@ -64,6 +64,6 @@ class Ink:
             return self.words(self.glyph(face(part), str(part)), f"bold {self.style(part.suit)}")
         if isinstance(part, Suit):
             symbol = self._symbols[part.name]
-            shown = part.name if self.ascii_only or symbol.isalnum() else f"{part.name} {symbol}"
+            shown = part.text if self.ascii_only or symbol.isalnum() else f"{part.text} {symbol}"
             return self.words(shown, f"bold {self.style(part.name)}")
         return self.words(str(part))

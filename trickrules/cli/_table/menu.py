@@ -20,7 +20,7 @@ from trickrules.engine.cards import Card, Move
 from trickrules.engine.view import View
 from trickrules.ir.types import Kind
 from trickrules.present import phrases, trumps
-from trickrules.present.phrases import Cast
+from trickrules.present.cast import Cast
 
 _NUMERIC: Final = (Kind.INT, Kind.PLAYER, Kind.TEAM, Kind.RANK)
 _MOST_LISTED: Final = 8
@@ -122,7 +122,7 @@ class Menu:
         barred: dict[int, list[tuple[Move, str]]] = {}
         verbs = {move.verb for move in self._view.moves}
         in_trick = self._decision.optional or any(map(self._plays, self._view.moves))
-        for move, (site, message) in internals.refused(self._view).items():
+        for move, (site, message, _) in internals.refused(self._view).items():
             if move.verb in verbs or not in_trick:
                 barred.setdefault(site, []).append((move, self._cast.naming(message).rstrip(".")))
         for _, ((move, message), *others) in sorted(barred.items()):

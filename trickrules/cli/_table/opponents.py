@@ -11,7 +11,7 @@ from trickrules.engine.cards import Move
 from trickrules.engine.game import Game
 from trickrules.engine.state import State
 from trickrules.errors import SampleError
-from trickrules.present.phrases import Cast
+from trickrules.present.cast import Cast
 
 
 @frozen

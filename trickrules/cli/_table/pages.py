@@ -13,7 +13,7 @@ from trickrules.engine import internals
 from trickrules.engine.cards import Move
 from trickrules.engine.game import Game
 from trickrules.present import phrases
-from trickrules.present.phrases import Cast
+from trickrules.present.cast import Cast
 
 _COMMANDS: Final = {
     "a move": "in full (`play QS`, `bid 3`), or just its card, number or suit",

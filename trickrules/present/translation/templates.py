@@ -1,0 +1,58 @@
+"""Writes texts as a `.pot` file, or as a `.po` with the translations that they already have."""
+
+from collections.abc import Iterable
+from io import BytesIO
+
+from babel.messages import Catalog
+from babel.messages.plurals import get_plural
+from babel.messages.pofile import write_po
+
+from trickrules.present.translation.catalogs import TWO_FORMS, Plurals, locale_of, plurals_of
+from trickrules.present.translation.language import ENGLISH, Language
+from trickrules.present.translation.texts import Text
+
+_COUNTS_TRIED = (*range(201), 1_000_000)
+
+
+def written(texts: Iterable[Text], language: Language | None = None) -> str:
+    header = ["MIME-Version: 1.0", "Content-Type: text/plain; charset=UTF-8"]
+    header += ["Content-Transfer-Encoding: 8bit", f"Language: {language.code if language else ''}"]
+    catalog, plurals = Catalog(), _plurals(language)
+    catalog.mime_headers = [("Plural-Forms", plurals.rule)]
+    if language:
+        header.append(f"Plural-Forms: {plurals.rule}")
+    for text in texts:
+        forms = _forms(text, language or ENGLISH, plurals)
+        message = catalog.add(
+            (text.text, text.plural or text.text) if len(forms) > 1 or text.plural else text.text,
+            forms if len(forms) > 1 or text.plural else forms[0],
+            [text.place] if text.place else [],
+            auto_comments=[text.note] if text.note else [],
+            context=text.context,
+        )
+        # Babel takes a per cent sign or a brace for Python's formatting, which is never used.
+        message.flags.clear()
+    body = BytesIO()
+    # Babel's own header has the time and invented addresses.
+    write_po(body, catalog, width=100, omit_header=True, include_lineno=False)
+    quoted = "".join(f'"{line}\\n"\n' for line in header)
+    return f'msgid ""\nmsgstr ""\n{quoted}\n{body.getvalue().decode().rstrip()}\n'
+
+
+def _plurals(language: Language | None) -> Plurals:
+    """The rule that a language's catalogs already use, or else the one that Babel knows."""
+    if language is None:
+        return plurals_of(TWO_FORMS)
+    if language.catalogs:
+        return language.catalogs[0].plurals
+    return plurals_of(get_plural(locale_of(language.code)).plural_forms)
+
+
+def _forms(text: Text, language: Language, plurals: Plurals) -> tuple[str, ...]:
+    """A text's translation, which may come from a catalog with another plural rule."""
+    entries = (each.entries[text.key] for each in language.catalogs if text.key in each.entries)
+    known = next(entries, ("",))
+    if not (text.plural or known[1:]):
+        return known
+    counts = {plurals.form(count): count for count in reversed(_COUNTS_TRIED)}
+    return tuple(language.find(*text.key, counts.get(i, 2)) or "" for i in range(plurals.size))

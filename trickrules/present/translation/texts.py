@@ -1,0 +1,167 @@
+"""The texts that there are to translate, and the English that each is known by."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Final
+
+from attrs import frozen
+
+from trickrules import ir
+from trickrules.engine import internals
+from trickrules.engine.game import Game
+from trickrules.present.phrases import label, title
+from trickrules.present.translation.catalogs import Key, blanks_of
+from trickrules.present.translation.language import ENGINE
+from trickrules.syntax import nodes, parse
+
+BUILT_IN_VERBS: Final = (ir.TRICK_VERB, ir.DONE_VERB, ir.WAIT_VERB)
+_SPEAKING: Final = ("say", "plural", "do")
+
+
+@frozen
+class Text:
+    context: str | None
+    text: str
+    note: str = ""
+    """For the translator."""
+    plural: str | None = None
+    place: tuple[str, int] | None = None
+
+    @property
+    def key(self) -> Key:
+        return self.context, self.text
+
+
+def move_text(words: str, arguments: int) -> str:
+    """A verb or a label with blanks for its arguments: `bid {1}`, or `name trumps ({1})`."""
+    blanks = " ".join(f"{{{index + 1}}}" for index in range(arguments))
+    return f"{words} ({blanks})" if " " in words else f"{words} {blanks}"
+
+
+def place_words(name: str, given: str | None, *, is_pile: bool) -> str:
+    """A pile or a pot as it stands after "the". A label may bring its own article."""
+    if given:
+        return re.sub(r"(?i)^the\s+", "", given)
+    return label(name) + " pile" * (is_pile and not name.endswith(("pile", "cards")))
+
+
+def of_game(game: Game) -> list[Text]:
+    """Those of every file of a game, with every variant, but not those of its examples."""
+    files = internals.sources(game)
+    trees = [parse(source) for source in (*files.in_order, *dict(files.decks).values())]
+    header, joiner = internals.rules(game).header, internals.program(game).pack.joiner
+    found = [_at(header, "game", title(game.name), "The game's name")]
+    if header.description:
+        found.append(_written(header.description, "What the game is about"))
+    for node in nodes.walk(*(item for tree in trees for item in tree.items)):
+        found += _of_node(node, joiner)
+    return _once(found)
+
+
+def of_engine() -> list[Text]:
+    """The engine's own, read from the calls that say them."""
+    return _once(
+        text
+        for path in sorted(Path(__file__).parent.parent.rglob("*.py"))
+        for text in _of_module(path.read_text(encoding="utf-8"))
+    )
+
+
+def _of_node(node: nodes.Node, joiner: str) -> Iterator[Text]:
+    match node:
+        case nodes.Rule() | nodes.Require():
+            yield _written(node.message, f"Why the rule `{node.name.text}` refuses a move")
+        case nodes.Ask(prompt=nodes.Text() as prompt):
+            yield _written(prompt, "What a player is asked")
+        case nodes.May():
+            yield from _of_offer(node)
+        case nodes.Option() | nodes.Variant():
+            name = node.name.text
+            yield _at(node, "option", label(name), f"The name of the option `{name}`")
+            if node.description:
+                yield _written(node.description, f"What the option `{name}` does")
+            if isinstance(node, nodes.Option):
+                yield from _values(node.choices, name)
+        case nodes.Step():
+            words = node.label.text if node.label else label(node.name.text)
+            yield _at(node, "step", words, f"The step `{node.name.text}`, as a heading")
+        case nodes.Choice():
+            yield from _values(node.members, node.name.text)
+        case nodes.Variable() | nodes.Pile() | nodes.Pot() | nodes.Display():
+            yield from _of_declared(node)
+        case nodes.Words(name=nodes.Name(text="suits")):
+            yield from (_at(word, "suit", word.name.text) for word in node.words)
+        case nodes.Words(name=nodes.Name(text="ranks" | "extra" as kind)):
+            for word in node.words:
+                rank = (word.label or word.name).text
+                card = f"{rank} {joiner} {{suit}}" if kind == "ranks" else rank
+                yield _at(word, "rank", rank)
+                yield _at(word, "card", f"the {card}", "A card in a sentence, with its article")
+
+
+def _of_offer(node: nodes.May) -> Iterator[Text]:
+    name, count = node.verb.text, len(node.arguments)
+    # The verb itself is said when a move's offers have different labels.
+    all_words = [label(name)] * (name not in BUILT_IN_VERBS)
+    for words in (*all_words, *([node.label.text] if node.label else ())):
+        yield _at(node, "move", words, f"The move `{name}`, on a button and after a player's name")
+        if count:
+            yield _at(node, "move", move_text(words, count), f"`{name}`, with what was chosen")
+
+
+def _of_declared(node: nodes.Variable | nodes.Pile | nodes.Pot | nodes.Display) -> Iterator[Text]:
+    name, given = node.name.text, node.label.text if node.label else None
+    if isinstance(node, nodes.Variable):
+        yield from _values(node.symbols, name)
+    if not (name.startswith("_") and isinstance(node, nodes.Variable | nodes.Display)):
+        yield _at(node, "name", given or label(name), f"`{name}`, as a heading")
+    if isinstance(node, nodes.Pile | nodes.Pot):
+        words = place_words(name, given, is_pile=isinstance(node, nodes.Pile))
+        is_owned = isinstance(node, nodes.Pile) and node.per
+        for whose in ("{owner}'s", "your") if is_owned else ("the",):
+            yield _at(node, "place", f"{whose} {words}", f"`{name}`, in a sentence")
+
+
+def _values(names: Iterable[nodes.Name], owner: str) -> Iterator[Text]:
+    return (_at(name, "value", label(name.text), f"A value of `{owner}`") for name in names)
+
+
+def _written(text: nodes.Text, note: str) -> Text:
+    note += ". Copy each {…} as it is" * bool(blanks_of(text.text))
+    return _at(text, None, text.text, note)
+
+
+def _at(node: nodes.Node, context: str | None, text: str, note: str = "") -> Text:
+    return Text(context, text, note, None, (Path(node.span.source.name).name, node.span.line))
+
+
+def _of_module(source: str) -> Iterator[Text]:
+    lines = source.split("\n")
+    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: call.lineno):
+        name = ast.unparse(call.func).rpartition(".")[2]
+        if name in _SPEAKING:
+            constants = (each.value for each in call.args if isinstance(each, ast.Constant))
+            said = [value for value in constants if isinstance(value, str)]
+            note = _note_above(lines[: call.lineno - 1])
+            if name == "plural":
+                yield Text(ENGINE, said[0], note, said[1])
+            else:
+                yield from (Text(ENGINE, text, note) for text in said)
+
+
+def _note_above(lines: list[str]) -> str:
+    note = ""
+    while lines and lines[-1].lstrip().startswith("#"):
+        note = f"{lines.pop().lstrip('# ')} {note}"
+    return note.partition("Translators:")[2].strip()
+
+
+def _once(texts: Iterable[Text]) -> list[Text]:
+    found: dict[Key, Text] = {}
+    for text in texts:
+        if text.text.strip():
+            found.setdefault(text.key, text)
+    return list(found.values())
