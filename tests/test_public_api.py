@@ -28,7 +28,7 @@ PUBLIC = [
 CONSTRUCTED = ("RandomBot", "SearchBot", "Encoder", ".Env")
 STAGES = {
     *("syntax", "rules", "ir", "compiler", "backends", "engine"),
-    *("sampling", "present", "explore", "authoring"),
+    *("sampling", "present", "explore", "authoring", "editor"),
 }
 
 

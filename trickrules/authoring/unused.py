@@ -1,16 +1,16 @@
 """Finds the names that a ruleset declares and nothing uses, whichever variants are on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Final
 
 from attrs import fields
 
 from trickrules.compiler.model import Model
-from trickrules.compiler.pipeline import compile_game
+from trickrules.compiler.pipeline import compile_game, variant_setups
 from trickrules.diagnostics import Diagnostic
 from trickrules.errors import OptionError, RulesetError
-from trickrules.rules.in_effect import Declaration, OptionValue, switch
+from trickrules.rules.in_effect import Declaration
 from trickrules.rules.sources import Sources
 from trickrules.syntax import blanks, nodes, parse
 from trickrules.syntax.source import Span
@@ -29,16 +29,17 @@ _KINDS: Final[Mapping[type, str]] = {
 _DECLARED: Final = {*_KINDS.values(), "symbol"}
 
 
-def unused_names(files: Sources) -> Iterator[Diagnostic]:
+def unused_names(files: Sources, models: Sequence[Model] = ()) -> Iterator[Diagnostic]:
     """Setting a variable counts as using it, since a program may read it from the state.
 
     Some text is never compiled, such as a step that a child replaces. A word there counts as a use
-    of whatever is spelt like it, so that no warning is false.
+    of whatever is spelt like it, so that no warning is false. A caller that has compiled the
+    ruleset already can pass its `models`.
     """
     trees = [parse(source) for source in files.in_order]
     # A part serves many games, so one game need not use all of it.
     everything = list(nodes.walk(*map(parse, reversed(files.files))))
-    symbols = [pair for model in _models(files, trees) for pair in model.symbols.items()]
+    symbols = [pair for model in models or _models(files, trees) for pair in model.symbols.items()]
     resolved = {span for span, _ in symbols}
 
     def unresolved(*roots: nodes.Node) -> set[str]:
@@ -74,14 +75,7 @@ def _warning(message: str, span: Span, hint: str) -> Diagnostic:
 def _models(files: Sources, trees: list[nodes.Ruleset]) -> Iterator[Model]:
     """One for the plain game, and one for each variant switched the other way."""
     examples = [item for item in trees[-1].items if isinstance(item, nodes.Example)]
-    setups: list[dict[str, OptionValue]] = [{}]
-    with suppress(OptionError, RulesetError):
-        plain = compile_game(files, {}).rules
-        setups += (
-            switch(key) if variant.value else {key: not plain.values[key]}
-            for key, variant in plain.variants.items()
-        )
-    for setup in setups:
+    for setup in ({}, *variant_setups(files)):
         model = Model()
         # Other checks report the errors, and the model keeps what was resolved despite them.
         with suppress(OptionError, RulesetError):

@@ -38,6 +38,7 @@ COMMANDS: Final = {
     "play": "play a match against bots",
     "replay": "step through a saved match",
     "simulate": "play many matches and report on them",
+    "lsp": "serve an editor as its language server, over standard input and output",
 }
 """Each has a module `_NAME` with `add_arguments(parser)`, and `run(args)` for the exit code."""
 

@@ -75,6 +75,11 @@ class Context:
             symbol = Symbol(role, node.text, declared.span if declared else None, owner)
             self.model.note_name(node.span, symbol)
 
+    def note_listed(self, node: nodes.Name, role: Role) -> None:
+        """Note what a name stands for, where it is not read as a value."""
+        if self.model:
+            self.model.listed[node.span] = Symbol(role, node.text)
+
     def error(self, span: Span, code: str, message: str, hint: str) -> Value:
         self.report.error(span, code, message, hint)
         return UNKNOWN

@@ -56,7 +56,8 @@ def score(ctx: Context, displays: Mapping[str, Display]) -> str | None:
     if given is None:
         return next((name for name in _likely_scores(rules) if name in fitting), None)
     name = given.text if isinstance(given, nodes.Name) else given.span.excerpt
-    if name in fitting:
+    if isinstance(given, nodes.Name) and name in fitting:
+        ctx.note_listed(given, "variable" if name in own else "built-in")
         return name
     if name not in rules.lost and not (name in own and own[name].type == types.UNKNOWN):
         message = f"`{name}` is not a number that each player or team has"

@@ -62,12 +62,16 @@ def _check_cards(compiler: Expressions, line: nodes.Cards, dealt: Counter[tuple[
     else:
         fields = {**ctx.store.built_in, **ctx.store.declared}
         piles = [name for name, field in fields.items() if field.role == "pile"]
-        if target.text not in piles and target.text not in ctx.rules.lost:
+        if target.text in piles:
+            ctx.note_listed(target, "pile" if target.text in ctx.store.declared else "built-in")
+        elif target.text not in ctx.rules.lost:
             hint = suggest(target.text, piles, "piles")
             ctx.error(target.span, "unknown-name", f"there is no pile `{target.text}`", hint)
     for card in line.cards:
         index = ctx.pack.by_text.get(card.text)
         dealt[line.round, card.text] += 1
+        if index is not None:
+            ctx.note_listed(card, "deck")
         if index is None:
             unknown_card(ctx, card)
         elif dealt[line.round, card.text] > ctx.pack.copies[index].bit_count():

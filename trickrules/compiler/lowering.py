@@ -33,6 +33,8 @@ def lower(
 ) -> Program:
     """Check the rules and compile them, with probes for some of their examples."""
     equipment = deck.prepare(rules, report, model)
+    if model:
+        model.pack = equipment.pack
 
     def attempt(assumed: Mapping[Span, Bounds]) -> tuple[Context, Program]:
         ctx = Context(rules, equipment.pack, equipment.team_count, report, model, assumed)

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from attrs import Factory, define, field, frozen
 
 from trickrules.ir import types
+from trickrules.ir.pack import Pack
 from trickrules.ir.types import Kind, Type
 from trickrules.syntax import nodes
 from trickrules.syntax.source import Span
@@ -25,9 +26,11 @@ Role: TypeAlias = Literal[
     "deck",
     "built-in",
     "function",
+    "word",
 ]
 """A `local` is named by `let`, `for`, `may`, `as` or a parameter. An `element` is the `card` or
-`player` that a rule or a `where` is about. `deck` is a card, a suit or a rank."""
+`player` that a rule or a `where` is about. `deck` is a card, a suit or a rank. A `word` means
+something to its setting alone, as `last` does to `ties:`."""
 
 
 @frozen
@@ -78,6 +81,14 @@ class Model:
     meanings: dict[Span, Meaning] = Factory(dict)
     disclosures: dict[Span, Disclosure] = Factory(dict)
     """By the place where the secret is read."""
+    listed: dict[Span, Symbol] = Factory(dict)
+    """Names that are not read as values: a table's keys, `score:`, and what an example deals."""
+    pack: Pack | None = None
+    """`None` until the deck is known, without which nothing is compiled."""
+    asked: Span | None = None
+    """A name or attribute to try every known name in place of. The program is then of no use."""
+    fitting: dict[Symbol, Type] | None = None
+    """Those that can stand where `asked` does, if the compiler came to it."""
     _open: list[set[Symbol]] = field(factory=list, init=False)
 
     def symbol(self, node: nodes.Node) -> Symbol | None:

@@ -40,10 +40,12 @@ def compile_game(
     return _compile(sources, given, examples, mix_freely=False, model=model)
 
 
-def compile_whole(sources: Sources, given: Mapping[str, object]) -> Compiled:
+def compile_whole(
+    sources: Sources, given: Mapping[str, object], model: Model | None = None
+) -> Compiled:
     """As `compile_game`, but mistakes in examples and in variants that are off count too."""
     try:
-        compiled = compile_game(sources, given)
+        compiled = compile_game(sources, given, model=model)
     except RulesetError as error:
         stopped = any(found.code == "limit" for found in error.diagnostics)
         places = {_place(found) for found in error.diagnostics}
@@ -53,6 +55,19 @@ def compile_whole(sources: Sources, given: Mapping[str, object]) -> Compiled:
     if errors := _dormant_errors(sources):
         raise RulesetError(errors)
     return compiled
+
+
+def variant_setups(sources: Sources) -> list[dict[str, OptionValue]]:
+    """For each variant, the options that switch it the other way from the plain game."""
+    try:
+        plain = patches.resolve(sources, {}, ErrorLog())
+    except RulesetError:
+        return []
+    options.choose(plain, {})
+    return [
+        switch(key) if variant.value else {key: not plain.values.get(key)}
+        for key, variant in plain.variants.items()
+    ]
 
 
 def _compile(

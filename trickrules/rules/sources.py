@@ -1,6 +1,6 @@
 """Finds the files that make up a game: the ruleset, its parents, parts and stock deck."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -63,7 +63,7 @@ def from_name(name: str) -> Sources:
         closest = suggest(name, bundled_names(), "bundled games")
         hint = _how_to_get(name) or f"{closest} {_PATH_HINT}"
         raise _unreadable(name, "unknown-game", f"no bundled game is called `{name}`", hint)
-    return _gather(_bundled(RULESETS, name), None)
+    return _gather(_File(_bundled(RULESETS, name), None))
 
 
 def from_path(path: Path) -> Sources:
@@ -76,11 +76,25 @@ def from_path(path: Path) -> Sources:
             f"cannot read `{path}`: {why_unreadable(error)}",
             "check the path",
         ) from None
-    return _gather(source, path)
+    return _gather(_File(source, path))
 
 
 def from_text(text: str, name: str = "<text>") -> Sources:
-    return _gather(decode(text, name), None)
+    return _gather(_File(decode(text, name), None))
+
+
+def from_editor(source: Source, path: Path | None, read: Callable[[Path], Source]) -> Sources:
+    """`read` gives each file that is named by its path, which may be open and not yet saved."""
+    return _gather(_File(source, path, read))
+
+
+def bundled_path(source: Source) -> Path | None:
+    """Where a bundled game, part or deck is kept."""
+    name = source.name.removesuffix(".trick")
+    for folder in (RULESETS, PARTS, DECKS):
+        if name in _names(folder) and source == _bundled(folder, name):
+            return folder / source.name
+    return None
 
 
 def patched(base: Sources, text: str) -> Sources:
@@ -110,8 +124,8 @@ def is_part(file: nodes.Ruleset) -> bool:
 _PATH_HINT = "(a file's name must end in .trick)"
 
 
-def _gather(source: Source, path: Path | None) -> Sources:
-    chain = _chain(_File(source, path))
+def _gather(ruleset: "_File") -> Sources:
+    chain = _chain(ruleset)
     parts = _Parts()
     for after, file in enumerate(reversed(chain)):
         parts.add_those_of(file, after, ())
@@ -131,11 +145,16 @@ def _check_depth(parents: int, node: nodes.Node, report: ErrorLog) -> None:
         report.fatal(node.span, "limit", message, "fold some of the files into one")
 
 
+def _read(path: Path) -> Source:
+    return decode(contents(path), str(path))
+
+
 @frozen
 class _File:
     source: Source
     path: Path | None
     """`None` for one that is bundled or given as text, which can name no other by its path."""
+    read: Callable[[Path], Source] = _read
 
     @property
     def identity(self) -> Path | Source:
@@ -212,12 +231,17 @@ def _named(node: nodes.Name | nodes.Text, user: _File, kind: Literal["game", "pa
         hint = f"use `load` with a path, or {verb} a bundled {kind}"
         message = f"a ruleset given as text cannot {verb} a file"
         report.fatal(node.span, "unreadable-file", message, hint)
-    path = user.path.parent / name.replace("\\", "/")
+    path = named_path(user.path, name)
     try:
-        return _File(_read(path), path)
+        return _File(user.read(path), path, user.read)
     except (OSError, ValueError) as error:
         message = f"cannot read `{path}`: {why_unreadable(error)}"
         report.fatal(node.span, "unreadable-file", message, "the path starts from this file")
+
+
+def named_path(user: Path, written: str) -> Path:
+    """The file that a quoted path in another file leads to."""
+    return user.parent / written.replace("\\", "/")
 
 
 def _how_to_get(name: str) -> str | None:
@@ -238,10 +262,6 @@ def _decks_used(items: tuple[nodes.Item, ...]) -> Iterator[str]:
             yield item.base.text
         elif isinstance(item, nodes.Variant):
             yield from _decks_used(item.items)
-
-
-def _read(path: Path) -> Source:
-    return decode(contents(path), str(path))
 
 
 def contents(path: Path) -> bytes:

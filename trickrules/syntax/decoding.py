@@ -38,11 +38,46 @@ def decode(data: bytes | str, name: str) -> Source:
     _check_plain(Source(name, text))
     if not text.isascii():
         _check_accents(Source(name, text))
-        text = unicodedata.normalize("NFC", text)
+        text = _composed(text)
         # Normalising can split a character, and the result must pass when it is decoded again.
         _check_accents(Source(name, text))
     _check_size(len(text.encode()), name)
     return Source(name, text)
+
+
+def origins(typed: str) -> list[int]:
+    """Where each character of some decoded text stood as it was typed, and then where it ended.
+
+    >>> origins("e\\u0301\\r\\nx")
+    [0, 2, 4, 5]
+    """
+    kept = [index for index, char in enumerate(typed) if not _INVISIBLE.match(char)]
+    visible = _INVISIBLE.sub("", typed).rstrip("\x1a")
+    kept.append(len(typed))
+    ends = {found.start(): found.end() for found in LINE_END.finditer(visible)}
+    found: list[int] = []
+    start = 0
+    while start < len(visible):
+        end, size = ends.get(start, start + 1), 1
+        if start not in ends:
+            while end < len(visible) and _joins(visible[start:end], visible[end]):
+                end += 1
+            size = len(_composed(visible[start:end]))
+        found += [kept[start]] * size
+        start = end
+    return [*found, kept[start]]
+
+
+def _joins(letter: str, char: str) -> bool:
+    """Whether a character is an accent on the letter before it, or composes with it."""
+    if char.isascii():
+        return False
+    is_accent = unicodedata.category(char)[0] == "M"
+    return is_accent or _composed(letter + char) != _composed(letter) + _composed(char)
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _tidy(text: str) -> str:

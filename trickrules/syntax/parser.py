@@ -15,7 +15,7 @@ from trickrules.syntax.nodes import Expression, Ruleset, Teams
 from trickrules.syntax.recognizer import recognize
 from trickrules.syntax.recovery.salvage import salvage
 from trickrules.syntax.scanner import scan, scan_part
-from trickrules.syntax.source import Source, Span
+from trickrules.syntax.source import Draft, Source, Span
 from trickrules.syntax.tokens import END, NAME, Line, Token
 
 
@@ -23,15 +23,22 @@ from trickrules.syntax.tokens import END, NAME, Line, Token
 def parse(source: Source) -> Ruleset:
     """The syntax tree of a ruleset. Raises `RulesetError` with all its syntax errors.
 
+    A `Draft` raises nothing: ask `parse_tolerantly` for its errors.
+
     >>> from trickrules.syntax import decode
     >>> parse(decode("pot kitty", "mine.trick")).items
     (Pot(name=Name(text='kitty'), label=None),)
     """
+    return parse_tolerantly(source)[0] if isinstance(source, Draft) else _parse_whole(source)
+
+
+def _parse_whole(source: Source) -> Ruleset:
     comments: list[Span] = []
     tokens = recognize(arrange(scan(source, comments)))
     return builder.ruleset(source, _assemble(tokens), comments)
 
 
+@lru_cache(maxsize=64)
 def parse_tolerantly(source: Source) -> tuple[Ruleset, tuple[Diagnostic, ...]]:
     """The tree of a file's sound lines, and the errors that `parse` would raise.
 
@@ -41,7 +48,7 @@ def parse_tolerantly(source: Source) -> tuple[Ruleset, tuple[Diagnostic, ...]]:
     ((Pot(name=Name(text='kitty'), label=None),), [1])
     """
     try:
-        return parse(source), ()
+        return _parse_whole(source), ()
     except RulesetError as error:
         comments: list[Span] = []
         parts = []

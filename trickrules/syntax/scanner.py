@@ -74,7 +74,7 @@ def _tokens(source: Source, text: str, offset: int, line: int, comments: list[Sp
         elif kind == TEXT:
             word = _ESCAPE.sub(r"\1", word[1:-1])
         elif kind == NAME and not word.isascii():
-            if stray := next((char for char in word if not _fits_a_name(char)), None):
+            if stray := next((char for char in word if not fits_a_name(char)), None):
                 start += word.index(stray)
                 kind, word, end = stray, stray, start + 1
             else:
@@ -84,7 +84,7 @@ def _tokens(source: Source, text: str, offset: int, line: int, comments: list[Sp
     return tokens
 
 
-def _fits_a_name(char: str) -> bool:
+def fits_a_name(char: str) -> bool:
     category = unicodedata.category(char)
     if category == "So":
         return char != "\ufffd"

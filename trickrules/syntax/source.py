@@ -15,6 +15,11 @@ class Source:
     text: str = field(repr=False)
 
 
+@frozen(cache_hash=True)
+class Draft(Source):
+    """A file that is being written. `parse` gives the tree of its sound lines, so it compiles."""
+
+
 @frozen
 class Span:
     """The characters `source.text[start:end]`, which begin at `line` and `column` (from 1)."""

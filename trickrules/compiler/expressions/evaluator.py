@@ -49,6 +49,9 @@ class Evaluator(ABC):
         return value
 
     def _explained(self, node: nodes.Expression, scope: Scope, model: Model) -> Value:
+        is_asked = model.fitting is None and node.span == model.asked
+        if is_asked and isinstance(node, nodes.Name | nodes.Attribute):
+            self._try_names(node, scope, model)
         with model.collecting() as reads:
             value = self._value(node, scope)
         constant = None if value.numbers or value.unknown else value.term.constant
@@ -58,6 +61,11 @@ class Evaluator(ABC):
 
     @abstractmethod
     def _value(self, node: nodes.Expression, scope: Scope) -> Value: ...
+
+    @abstractmethod
+    def _try_names(
+        self, node: nodes.Name | nodes.Attribute, scope: Scope, model: Model
+    ) -> None: ...
 
     def typed(self, node: nodes.Expression, scope: Scope, wanted: Type) -> Value:
         return convert(self.ctx, self.value(node, scope), wanted, node.span)

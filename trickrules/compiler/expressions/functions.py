@@ -101,10 +101,10 @@ def call(compiler: Evaluator, node: nodes.Call, scope: Scope) -> Value:
             node.function.span, code, f"there is no function `{name}`", hint or fallback
         )
     ctx.note_name(node.function, "function")
-    function, counts, written = FUNCTIONS[name]
-    if len(node.arguments) not in counts:
-        return wrong_count(compiler, node.function, node, written)
-    return function(_Call(compiler, node, scope))
+    function = FUNCTIONS[name]
+    if len(node.arguments) not in function.counts:
+        return wrong_count(compiler, node.function, node, function.written)
+    return function.compile(_Call(compiler, node, scope))
 
 
 def _hides_built_in(define: nodes.Define, node: nodes.Call) -> bool:
@@ -283,23 +283,71 @@ def _natural(call: _Call) -> Value:
     return Value(types.INT, terms.lookup(runs.heights(ctx, wanted.kind), index, none=0))
 
 
-FUNCTIONS: Final[dict[str, tuple[Callable[[_Call], Value], tuple[int, ...], str]]] = {
-    "count": (_size, (1,), "count(SET)"),
-    "any": (_size, (1,), "any(SET)"),
-    "all": (_all, (1,), "all(SET by CONDITION)"),
-    "the": (_the, (1,), "the(SET)"),
-    "first": (_first, (1,), "first(SET)"),
-    "sum": (_sum, (1,), "sum(SET by NUMBER)"),
-    "min": (_extreme, (1, 2), "min(SET by NUMBER)` or `min(a, b)"),
-    "max": (_extreme, (1, 2), "max(SET by NUMBER)` or `max(a, b)"),
-    "lowest": (_extremes, (1,), "lowest(CARDS)` or `lowest(SET by NUMBER)"),
-    "highest": (_extremes, (1,), "highest(CARDS)` or `highest(SET by NUMBER)"),
-    "abs": (_abs, (1,), "abs(NUMBER)"),
-    "next": (_next, (1, 2), "next(PLAYER)` or `next(PLAYER, STEPS)"),
-    "holder": (_holder, (1,), "holder(CARD)"),
-    "seat": (_seat, (1,), "seat(NUMBER)"),
-    "runs": (_runs, (2,), "runs(CARDS, LEAST)"),
-    "natural": (_natural, (1,), "natural(CARD)"),
-    "revealed": (_revealed, (1,), "revealed(VALUE)"),
+@frozen
+class Function:
+    compile: Callable[[_Call], Value]
+    counts: tuple[int, ...]
+    """How many arguments it takes."""
+    written: str
+    help: str
+
+
+FUNCTIONS: Final = {
+    "count": Function(_size, (1,), "count(SET)", "The size of a set"),
+    "any": Function(_size, (1,), "any(SET)", "Whether a set has anything in it"),
+    "all": Function(
+        _all,
+        (1,),
+        "all(SET by CONDITION)",
+        "Whether every element meets the condition, as is so for an empty set",
+    ),
+    "the": Function(
+        _the,
+        (1,),
+        "the(SET)",
+        "The only element of a set. The ruleset fails unless there is exactly one",
+    ),
+    "first": Function(_first, (1,), "first(SET)", "The first element of a set, or `none`"),
+    "sum": Function(_sum, (1,), "sum(SET by NUMBER)", "A total over a set"),
+    "min": Function(_extreme, (1, 2), "min(SET by NUMBER)` or `min(a, b)", "The least value"),
+    "max": Function(_extreme, (1, 2), "max(SET by NUMBER)` or `max(a, b)", "The greatest value"),
+    "lowest": Function(
+        _extremes,
+        (1,),
+        "lowest(CARDS)` or `lowest(SET by NUMBER)",
+        "The set of the lowest elements. Cards go by rank unless told otherwise",
+    ),
+    "highest": Function(
+        _extremes,
+        (1,),
+        "highest(CARDS)` or `highest(SET by NUMBER)",
+        "The set of the highest elements. Cards go by rank unless told otherwise",
+    ),
+    "abs": Function(_abs, (1,), "abs(NUMBER)", "A number without its sign"),
+    "next": Function(
+        _next,
+        (1, 2),
+        "next(PLAYER)` or `next(PLAYER, STEPS)",
+        "The player one or more places on, among those still in. It takes a team too",
+    ),
+    "holder": Function(_holder, (1,), "holder(CARD)", "Who has the card in hand, or `none`"),
+    "seat": Function(_seat, (1,), "seat(NUMBER)", "The player in a seat, counted from 0"),
+    "runs": Function(
+        _runs,
+        (2,),
+        "runs(CARDS, LEAST)",
+        "Those of the cards that lie in an unbroken run of at least that many in one suit",
+    ),
+    "natural": Function(
+        _natural,
+        (1,),
+        "natural(CARD)",
+        "A card's or rank's place in the deck's own order, whatever `order:` says",
+    ),
+    "revealed": Function(
+        _revealed,
+        (1,),
+        "revealed(VALUE)",
+        "The value itself, marked as a secret that play is meant to give away",
+    ),
 }
-"""Each function, how many arguments it takes, and how it is written."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Final
 
 from trickrules import ir
-from trickrules.compiler.built_ins import ATTRIBUTES, NAMES, BuiltIn
+from trickrules.compiler.built_ins import ATTRIBUTES, BUILT_INS, NAMES, BuiltIn
 from trickrules.compiler.emit import terms
 from trickrules.compiler.emit.storage import Cell
 from trickrules.compiler.emit.terms import Term, bind, const, lookup, op
@@ -125,6 +125,14 @@ class Names:
             hint = suggest(name, own, f"attributes of {subject.type}")
         message = f"`{text}` is {subject.type}, which has no `{name}`"
         return ctx.error(node.name.span, "unknown-attribute", message, hint)
+
+    def candidates(self, node: nodes.Name | nodes.Attribute, scope: Scope) -> Iterator[str]:
+        """Every word that might mean something in a node's place, the nearest first."""
+        if isinstance(node, nodes.Name):
+            yield from self._visible(scope)
+            yield "player"
+        yield from self._ctx.rules.declarations
+        yield from (known.name for known in BUILT_INS if known.owners)
 
     # Attributes
 
@@ -366,7 +374,7 @@ class Names:
         if owner := self._owner(name):
             return self._ownerless(node, owner)
         if name in functions.FUNCTIONS:
-            hint = f"write `{functions.FUNCTIONS[name][2]}`"
+            hint = f"write `{functions.FUNCTIONS[name].written}`"
             return ctx.error(node.span, "bad-call", f"`{name}` is a function", hint)
         if looks_like_a_card(name):
             return unknown_card(ctx, node)

@@ -309,6 +309,7 @@ class Ranking:
     def _tie(self, node: nodes.Expression) -> Term:
         match node:
             case nodes.Name(text="first" | "last"):
+                self._ctx.note_listed(node, "word")
                 return ONE if node.text == "last" else ZERO
             case nodes.Conditional():
                 test = self._compiler.condition(node.condition, Scope())

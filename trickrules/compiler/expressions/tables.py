@@ -111,6 +111,8 @@ class Tables:
         members = ctx.store.choices.get(table.choice or "", ())
         seen: set[str] = set()
         for key in (entry.key for entry in table.entries):
+            if key.text != "else" and key.text in (members if table.choice else valid):
+                ctx.note_listed(key, "symbol" if table.choice else "deck")
             if key.text in seen:
                 ctx.error(key.span, "bad-table", f"`{key.text}` is listed twice", "keep one entry")
             elif table.choice:

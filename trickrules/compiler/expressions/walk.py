@@ -13,6 +13,7 @@ from trickrules.compiler.expressions.evaluator import Evaluator
 from trickrules.compiler.expressions.names import Names
 from trickrules.compiler.expressions.ranking import Ranking
 from trickrules.compiler.expressions.tables import Tables
+from trickrules.compiler.model import Model
 from trickrules.compiler.values import UNKNOWN, Scope, Value
 from trickrules.ir import types
 from trickrules.syntax import nodes
@@ -75,6 +76,22 @@ class Expressions(Evaluator):
             case nodes.By():
                 hint = "filter with `where`; `by` is for `all`, `sum`, `min`, `max` and the like"
                 return self.ctx.error(node.key.span, "bad-call", "`by` has no meaning here", hint)
+
+    def _try_names(self, node: nodes.Name | nodes.Attribute, scope: Scope, model: Model) -> None:
+        """Compile each known word in a node's place, and note those that draw no error."""
+        report, model.fitting = self.ctx.report, {}
+        name = node if isinstance(node, nodes.Name) else node.name
+        subject = self.value(node.subject, scope) if isinstance(node, nodes.Attribute) else None
+        for word in dict.fromkeys(self.names.candidates(node, scope)):
+            errors, other = report.count, evolve(name, text=word)
+            if subject and isinstance(node, nodes.Attribute):
+                value = self.names.attribute(subject, evolve(node, name=other))
+            else:
+                value = self.names.find(other, scope)
+            symbol = model.symbols.pop(name.span, None)
+            # A `define` may only lack its arguments.
+            if symbol and (report.count == errors or symbol.role == "define"):
+                model.fitting[symbol] = value.type
 
     def _chain(self, node: nodes.Chain, scope: Scope) -> Value:
         """Long chains are cut into named parts, which keeps the term shallow."""

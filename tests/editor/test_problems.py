@@ -1,0 +1,164 @@
+"""Errors and warnings while typing, where they are, and their fixes."""
+
+import random
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+
+from tests.editor.texts import BASE, CHILD, family, opened, place, under
+from trickrules.editor.documents import Position, Range
+from trickrules.editor.fixes import fixes
+from trickrules.editor.formatting import formatting
+from trickrules.editor.problems import problems
+from trickrules.syntax.decoding import decode, origins
+
+
+def seen(text, **how):
+    return [(p.code, under(text, p.range)) for p in problems(opened(text), "mine", **how)]
+
+
+def test_sound_files_have_no_problem(tmp_path):
+    workspace, *names = family(tmp_path)
+    assert [problems(workspace, name, thorough=True) for name in names] == [[], [], []]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("b > contract", "b > contrat", ("unknown-name", "contrat")),
+        ("drop rule follow_suit", "drop rule follow", ("patch-names-nothing", "follow")),
+        ("kitty: AS", "kitty: 1S", ("unknown-card", "1S")),
+        ("    score:", "    define spare = 1\n    score:", ("unused-name", "spare")),
+        ("play tricks", "play tricks: dealer.total += count(trick)", ("empty-trick", "trick")),
+        ("A small", "A \0 small", ("not-text", 'game Base "A \0 small game"')),
+    ],
+)
+def test_each_kind_of_problem_is_shown_at_its_place(old, new, expected):
+    assert seen(BASE.replace(old, new)) == [expected]
+
+
+def test_a_broken_declaration_does_not_make_errors_of_its_uses():
+    assert [code for code, _ in seen(BASE.replace("total per player = 0", "total per"))] == [
+        "incomplete-line"
+    ]
+
+
+def test_a_thorough_check_lints_each_variant():
+    text = BASE.replace("drop rule follow_suit", "replace step play: play tricks: show trick")
+    (found,) = problems(opened(text), "mine", thorough=True)
+    assert (found.code, found.message[-19:]) == ("empty-trick", "(with loose = true)")
+
+
+def test_a_child_sees_its_parent_as_it_is_in_the_editor(tmp_path):
+    workspace, base, child, _ = family(tmp_path)
+    workspace.put(base, BASE.replace("total", "tally"))
+    assert [under(CHILD, found.range) for found in problems(workspace, child)] == ["total"]
+    workspace.close(base)
+    assert problems(workspace, child) == []
+
+
+def test_an_error_in_a_parent_is_shown_on_extends_and_leads_there(tmp_path):
+    workspace, base, child, _ = family(tmp_path)
+    workspace.put(base, text := BASE.replace("deal 4", "deal four"))
+    (found,) = problems(workspace, child)
+    assert under(CHILD, found.range) == '"base.trick"'
+    assert (found.cause.file, under(text, found.cause.range)) == (base, "four")
+
+
+def test_a_part_is_checked_in_a_game_that_uses_it(tmp_path):
+    workspace, _, child, part = family(tmp_path)
+    workspace.put(part, text := "define prize = 2 * gaol\n")
+    assert [under(text, found.range) for found in problems(workspace, part)] == ["gaol"]
+    (found,) = problems(workspace, child)
+    assert under(CHILD, found.range) == '"extra.trick"'
+
+
+def test_a_part_that_no_game_uses_has_only_its_syntax_checked():
+    assert seen("define prize = 2 * goal\n") == []
+    assert seen("define prize = 2 ** goal\n") == [("unknown-operator", "**")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "column"), [("utf-8", 20 + 12), ("utf-16", 20 + 5), ("utf-32", 20 + 4)]
+)
+def test_columns_are_counted_as_the_editor_counts_them(end, encoding, column):
+    # Before the typo: 20 ASCII characters, a loose accent, an emoji, a zero-width space and a suit.
+    line = '\trule r "e\u0301😀\u200b♠":   must follos'
+    text = end.join(['game Mine extends oh_hell "x" # \f\u2028', "follow:", line, ""])
+    (found,) = problems(opened(text, encoding), "mine")
+    assert found.range == ((2, column), (2, column + 6))
+
+
+def test_every_piece_of_decoded_text_is_traced_to_what_was_typed():
+    chooser = random.Random(0)
+    letters = [*"ae #\t\r\n\n\u0301\u0323é😀\u200b\xad\xa0\u2028\u1100\u1161\u11a8\u0958\ufeff"]
+    for _ in range(300):
+        typed = "".join(chooser.choices(letters, k=12))
+        text, found = decode(typed, "").text, origins(typed)
+        assert len(found) == len(text) + 1
+        for index, char in enumerate(text):
+            if unicodedata.category(char) != "Mn":
+                assert decode(typed[found[index] :], "").text == text[index:], ascii(typed)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("b > contract", "b > contrat"),
+        ("kitty: AS", "kitty: SA"),
+        ("deck french", "deck frensh"),
+        ("    step deal:", "    stpe deal:"),
+        ("step bidding:", "step bidding"),
+        ("contract == high", "contract = high"),
+        ("contract == high", "contract is high"),
+        ("high and seat", "high&&seat"),
+        ("# Twice", "// Twice"),
+        ("deal 4 to", "deal 4 cards to"),
+        ("deal 1 to kitty", "deal 1 to kitty;"),
+        ("follow_suit ", "follow suit "),
+        ("pile kitty seen by all", "pile kitty"),
+        ("2 * p.tricks", "2 * p.tricks)"),
+    ],
+)
+def test_a_quick_fix_mends_the_mistake(right, wrong):
+    assert mended(BASE.replace(right, wrong)) == BASE
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("count(deck) > 0", "len(deck) > 0"), ("1 != 2", "1 is not 2"), ("true", "True")],
+)
+def test_a_quick_fix_mends_a_python_habit(right, wrong):
+    assert mended(f"{BASE}    expect {wrong}\n") == f"{BASE}    expect {right}\n"
+
+
+def mended(text):
+    workspace = opened(text)
+    found = fixes(workspace, "mine", problems(workspace, "mine")[0].range)
+    return workspace.document("mine").edited([found[0].edit])
+
+
+def test_a_hint_that_only_shows_a_model_is_no_fix():
+    text = BASE.replace("doubled(p) *", "doubled *")
+    at = place(text, "|doubled *")
+    assert seen(text) == [("bad-call", "doubled")]
+    assert fixes(opened(text), "mine", Range(at, at)) == []
+
+
+def test_formatting_edits_only_the_lines_that_change():
+    document = opened('game Mine "😀"\r\nplayers  3\r\npot   a').document("mine")
+    edits = formatting(document)
+    assert min(edit.range.start for edit in edits) == Position(1, 0)
+    assert document.edited(edits) == 'game Mine "😀"\r\nplayers 3\r\npot a\r\n'
+    assert formatting(opened("players  3\npot").document("mine")) == []
+
+
+def test_only_the_server_needs_pygls():
+    modules = "completion, fixes, formatting, hover, outline, problems, rename"
+    code = f"import sys; from trickrules.editor import {modules}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "trickrules.editor.rename" in loaded
+    assert not {"pygls", "lsprotocol"} & set(loaded)

@@ -1,0 +1,140 @@
+"""Compiles a file that is being written, in as many setups as it takes to reach all of its text."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache, cached_property
+
+from attrs import evolve, frozen
+
+from trickrules.compiler.examples import options_of
+from trickrules.compiler.model import Model
+from trickrules.compiler.pipeline import Compiled, compile_game, compile_whole, variant_setups
+from trickrules.diagnostics import Diagnostic
+from trickrules.errors import OptionError, RulesetError
+from trickrules.ir.pack import Pack
+from trickrules.rules.in_effect import switch, variant_key
+from trickrules.rules.sources import Sources, from_text, is_part
+from trickrules.syntax import nodes, parse, parse_tolerantly
+from trickrules.syntax.source import Source, Span
+
+
+@frozen(eq=False)
+class Run:
+    """What one setup gave. The model holds what was understood, even if there were errors."""
+
+    options: Mapping[str, object]
+    model: Model
+    compiled: Compiled | None = None
+    errors: tuple[Diagnostic, ...] = ()
+
+
+@frozen(slots=False)
+class Analysis:
+    """All is worked out when it is first asked for, so that errors need not wait for the rest."""
+
+    own: Sources
+    """The file, and those that it names."""
+    game: Sources
+    """The same, or for a part, a game that uses it if there is one."""
+    unloadable: tuple[Diagnostic, ...] = ()
+    """Why the files that it names could not be had. `own` is then the file alone."""
+
+    @property
+    def source(self) -> Source:
+        return self.own.files[0]
+
+    @property
+    def files(self) -> list[Source]:
+        return [*(deck for _, deck in self.game.decks), *self.game.in_order]
+
+    @cached_property
+    def unreadable(self) -> tuple[Diagnostic, ...]:
+        """The errors that leave some text out. Whatever the compiler adds may be due to them."""
+        found = (error for file in self.game.in_order for error in parse_tolerantly(file)[1])
+        return (*found, *self.unloadable)
+
+    @property
+    def is_playable(self) -> bool:
+        """Whether the compiler's errors count: a part needs the game that it is written for."""
+        return not self.unreadable and not is_part(parse(self.game.files[0]))
+
+    @cached_property
+    def plain(self) -> Run:
+        """With the default options, and the errors that `load` gives."""
+        return self._run({}, whole=self.is_playable)
+
+    @cached_property
+    def variants(self) -> list[Run]:
+        return [self._run(options) for options in variant_setups(self.game)]
+
+    @cached_property
+    def models(self) -> list[Model]:
+        """The plain game's comes first."""
+        found = [self.plain.model, *(run.model for run in self.variants)]
+        items = parse(self.game.files[0]).items
+        if examples := [item for item in items if isinstance(item, nodes.Example)]:
+            found.append(_learn(self.game, {}, examples, Model()))
+        if self.game != self.own or self.plain.model.pack is None:
+            hosted = _hosted(self.own)
+            found += (_learn(hosted, each, [], Model()) for each in ({}, *variant_setups(hosted)))
+        return found
+
+    @property
+    def pack(self) -> Pack | None:
+        return self.plain.model.pack
+
+    def ask(self, span: Span) -> Model | None:
+        """A model with the names that can stand in a place, if any setup compiles that place."""
+        for sources, options, examples in self._reaching(span):
+            model = _learn(sources, options, examples, Model(asked=span))
+            if model.fitting is not None:
+                return model
+        return None
+
+    def _reaching(
+        self, span: Span
+    ) -> Iterator[tuple[Sources, Mapping[str, object], list[nodes.Example]]]:
+        item = next((i for i in parse(self.source).items if holds(i.span, span.start)), None)
+        examples = [item] if isinstance(item, nodes.Example) else []
+        options = switch(variant_key(item)) if isinstance(item, nodes.Variant) else {}
+        if examples:
+            yield self.game, options_of(examples[0]), examples
+        yield self.game, options, examples
+        yield _hosted(self.own), options, examples
+        # A variant that is on by default may have replaced the text.
+        yield from ((self.game, each, examples) for each in variant_setups(self.game))
+
+    def _run(self, options: Mapping[str, object], *, whole: bool = False) -> Run:
+        model, build = Model(), compile_whole if whole else compile_game
+        try:
+            return Run(options, model, build(self.game, options, model=model))
+        except RulesetError as error:
+            return Run(options, model, errors=error.diagnostics)
+        except OptionError:
+            # Nobody can choose these options together.
+            return Run(options, model)
+
+
+def holds(span: Span, offset: int) -> bool:
+    """Whether a cursor is in a span, or at either end."""
+    return span.start <= offset <= span.end
+
+
+def _learn(
+    sources: Sources, options: Mapping[str, object], examples: list[nodes.Example], model: Model
+) -> Model:
+    with suppress(OptionError, RulesetError):
+        compile_game(sources, options, examples, model)
+    return model
+
+
+def _hosted(own: Sources) -> Sources:
+    """A file on top of a bare game, so that one with no deck or table still gets compiled."""
+    host = _bare_game()
+    parts = tuple(evolve(part, after=part.after + 1) for part in own.parts)
+    return Sources((*own.files, *host.files), (*own.decks, *host.decks), parts)
+
+
+@cache
+def _bare_game() -> Sources:
+    return from_text("game Bare\nplayers 4\ndeck french\n")

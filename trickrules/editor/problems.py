@@ -1,0 +1,89 @@
+"""The errors and warnings of a file that can be found without playing it."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from attrs import frozen
+
+from trickrules.authoring.lints import lint
+from trickrules.authoring.unused import unused_names
+from trickrules.diagnostics import Diagnostic
+from trickrules.editor.analysis import Analysis, Run
+from trickrules.editor.documents import Location, Position, Range
+from trickrules.editor.workspace import Workspace
+from trickrules.syntax import nodes, parse
+from trickrules.syntax.source import Span
+
+
+@frozen
+class Problem:
+    range: Range
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+    hint: str
+    cause: Location | None = None
+    """The place at fault, if it is in another file."""
+
+
+def problems(workspace: Workspace, name: str, *, thorough: bool = False) -> list[Problem]:
+    """Being `thorough` adds what shows only with one variant switched, at one compile for each."""
+    document = workspace.document(name)
+    if document.refusal:
+        return [_problem(document.faulty(found), found) for found in document.refusal]
+    analysis = workspace.analysis(name)
+    listed = []
+    for found, note in diagnostics(analysis, thorough=thorough).items():
+        if found.file == document.name:
+            listed.append(_problem(document.faulty(found), found, note))
+        elif found.severity == "error" and analysis.game == analysis.own:
+            here = document.range(_link(analysis, found.file))
+            note += f" (in {found.file}, line {found.line})"
+            listed.append(_problem(here, found, note, _cause(workspace, analysis, found)))
+    return sorted(listed, key=lambda problem: problem.range)
+
+
+def diagnostics(analysis: Analysis, *, thorough: bool) -> dict[Diagnostic, str]:
+    """Those of all the game's files, each with the options that it takes to see it, in words."""
+    if not analysis.is_playable:
+        return dict.fromkeys(analysis.unreadable, "")
+    if analysis.plain.errors:
+        return dict.fromkeys(analysis.plain.errors, "")
+    models = analysis.models if thorough else [analysis.plain.model]
+    found = dict.fromkeys(unused_names(analysis.game, models), "")
+    for run in (analysis.plain, *(analysis.variants if thorough else ())):
+        note = "".join(f" (with {n} = {str(v).lower()})" for n, v in run.options.items())
+        for each in _of_run(run):
+            found.setdefault(each, note)
+    return found
+
+
+def _of_run(run: Run) -> Iterator[Diagnostic]:
+    yield from run.errors
+    if run.compiled:
+        yield from lint(run.compiled.rules, run.compiled.program.pack, run.model)
+
+
+def _problem(
+    where: Range, found: Diagnostic, note: str = "", cause: Location | None = None
+) -> Problem:
+    return Problem(where, found.severity, found.code, found.message + note, found.hint, cause)
+
+
+def _link(analysis: Analysis, file: str) -> Span:
+    """The `use` or `extends` by which another file's error comes to matter."""
+    source, tree = analysis.source, parse(analysis.source)
+    uses = [item.part for item in tree.items if isinstance(item, nodes.Use)]
+    stem = file.removesuffix(".trick")
+    direct = [use for use in uses if stem.endswith(use.text.removesuffix(".trick").lstrip("./"))]
+    parent = [tree.header.parent] if tree.header and tree.header.parent else []
+    return next((node.span for node in (*direct, *parent, *uses)), Span(source, 0, 0, 1, 1))
+
+
+def _cause(workspace: Workspace, analysis: Analysis, found: Diagnostic) -> Location:
+    for source in analysis.files:
+        if source.name == found.file:
+            document = workspace.document_of(source)
+            return Location(document.name, document.faulty(found))
+    line = Position(found.line - 1, 0)
+    return Location(found.file, Range(line, line))
