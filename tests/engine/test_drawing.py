@@ -269,3 +269,13 @@ def test_a_rulesets_text_stays_text_in_html():
 def test_the_order_of_plain_suits_leaves_out_tarots_trumps_and_excuse():
     order = trumps.order(trickrules.load("tarot"))
     assert order == "High to low in plain suits: K Q C J 10 9 8 7 6 5 4 3 2 1"
+
+
+def test_a_moves_kind_tells_the_languages_wait_from_a_rulesets_own():
+    own = trickrules.loads(
+        "game Own\nplayers 2\ndeck french\nround:\n    step choose:\n"
+        "        ask dealer:\n            may wait\n            may bid n in 1..2\n"
+    )
+    assert [own.kind_of(own.move(text)) for text in ("wait", "bid 2")] == ["bare", "value"]
+    toepen = trickrules.load("toepen")
+    assert [toepen.kind_of(toepen.move(text)) for text in ("wait", "knock")] == ["wait", "bare"]

@@ -10,8 +10,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, Self
 
-from attrs import frozen
+from attrs import asdict, frozen
 
+from trickrules import ir
 from trickrules.backends.python.runner import Observer
 from trickrules.compiler.pipeline import Compiled, compile_game, compile_whole
 from trickrules.engine import dealing, state
@@ -183,6 +184,57 @@ class Game:
         if move := self._runtime.notation.move(text):
             return move
         raise ValueError(f"{self.name} has no move {text!r}")
+
+    def kind_of(self, move: Move) -> Literal["trick", "card", "value", "bare", "done", "wait"]:
+        """What a move is, so that a table need not know how any verb is spelt.
+
+        It plays to the `trick`, chooses a `card` for something else, names a `value` or several,
+        is a `bare` verb, says `done`, or passes up a chance to speak with `wait`.
+
+        >>> import trickrules
+        >>> game = trickrules.load("julepe")
+        >>> [game.kind_of(game.move(text)) for text in ("join", "discard AO", "done", "play AO")]
+        ['bare', 'card', 'done', 'trick']
+        """
+        verb = self._runtime.notation.moves.verb(move)
+        if verb.kind is ir.MoveKind.TRICK:
+            return "trick"
+        if move.args:
+            return "card" if verb.takes_cards else "value"
+        if move.verb == ir.WAIT_VERB:
+            # A ruleset may have a `wait` of its own.
+            points = self._runtime.program.points.values()
+            idle = {point.offers[0].block for point in points if point.optional}
+            return "wait" if all(offer.block in idle for offer in verb.offers) else "bare"
+        return "done" if move.verb == ir.DONE_VERB else "bare"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON that tells a client how to set the game up and to draw its views.
+
+        >>> import trickrules
+        >>> data = trickrules.load("hearts").to_dict()
+        >>> data["cards"]["QS"]["name"], data["seat_counts"], data["score"]
+        ('queen of spades', [4], 'score')
+        """
+        values, face = self.options, ("rank", "suit", "symbol", "name")
+        return {
+            "name": self.name,
+            "description": self.description,
+            "source": self.source,
+            "seat_count": self.seat_count,
+            "seat_counts": list(self.seat_counts),
+            "teams": [list(team) for team in self.teams],
+            "has_chips": self.has_chips,
+            "score": self.score,
+            "ranks": list(self.ranks),
+            "cards": {str(card): {key: getattr(card, key) for key in face} for card in self.deck},
+            "options": [
+                asdict(each) | {"choices": [*each.choices], "value": values.get(name, each.default)}
+                for name, each in self.option_info.items()
+            ],
+            "declared": [asdict(each) for each in self.declared.values()],
+            "displays": [asdict(each) for each in self.displays.values()],
+        }
 
     def start(
         self,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Final
 
 from attrs import asdict, evolve
@@ -82,19 +83,29 @@ class View(Position):
         >>> " ".join(map(str, state.view(0).sorted_hand))
         'JD 9H KD AS JS'
         """
+        return self.in_order(self.hand)
+
+    def in_order(self, cards: Iterable[Card]) -> tuple[Card, ...]:
+        """Any cards, such as an open hand, in the order of `sorted_hand`.
+
+        >>> import trickrules
+        >>> view = trickrules.load("julepe").start(deals=[{"turnup": "7B"}]).view(0)
+        >>> " ".join(map(str, view.in_order(map(view.game.card, ["RO", "4B", "3O"]))))
+        '4B 3O RO'
+        """
         runtime, tiers = self._runtime, self._trump_tiers()
-        pack, cards = runtime.program.pack, runtime.notation.cards
-        held = [runtime.notation.card_indexes[card] for card in self.hand]
+        pack, deck = runtime.program.pack, runtime.notation.cards
+        held = [runtime.notation.card_indexes[card] for card in cards]
         strength = dict(zip(held, runtime.strengths(self._slots, held), strict=True))
         suits_matter = self._game._rules.words("ranking", "suits") is None
 
         def place(card: int) -> tuple[int, int, int, int]:
-            tier = next((at for at, own in enumerate(tiers) if cards[card] in own), len(tiers))
+            tier = next((at for at, own in enumerate(tiers) if deck[card] in own), len(tiers))
             # A card with no suit has -1, and comes after the suits.
             suit = pack.suit_of[card] % (len(pack.suits) + 1)
             return tier, suit * (suits_matter and tier == len(tiers)), -strength[card], suit
 
-        return tuple([cards[card] for card in sorted(held, key=place)])
+        return tuple([deck[card] for card in sorted(held, key=place)])
 
     @property
     def moves(self) -> tuple[Move, ...]:

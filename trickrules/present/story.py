@@ -42,14 +42,6 @@ def latest_trick(position: Position) -> tuple[Sequence[Moved], TrickWon | None]:
     return (trick.laid, None) if {o.kind for o in offers} == {ir.MoveKind.TRICK} else found
 
 
-def is_a_wait(game: Game, move: Move) -> bool:
-    """Whether a move only passes up a chance to speak. A ruleset may have a `wait` of its own."""
-    if move.verb != ir.WAIT_VERB:
-        return False
-    idle = {p.offers[0].block for p in internals.program(game).points.values() if p.optional}
-    return all(offer.block in idle for offer in internals.verb(game, move).offers)
-
-
 def ends_a_trick(before: Position, after: Position) -> bool:
     return any(isinstance(event, TrickWon) for event in after.events_since(before.event_count))
 
@@ -57,7 +49,7 @@ def ends_a_trick(before: Position, after: Position) -> bool:
 def is_news(before: Position, after: Position) -> bool:
     """Whether a move showed the table anything, which a pick or a `wait` does not."""
     happened = after.events_since(before.event_count)
-    return not all(isinstance(e, Moved) and is_a_wait(after.game, e.move) for e in happened)
+    return not all(isinstance(e, Moved) and after.game.kind_of(e.move) == "wait" for e in happened)
 
 
 def tell(cast: Cast, position: Position, since: Position | None = None) -> list[Line]:
@@ -178,7 +170,7 @@ class _Teller:
             if isinstance(event, events.RoundStarted):
                 self._begin_round()
             if isinstance(event, Moved):
-                if is_a_wait(self._game, event.move):
+                if self._game.kind_of(event.move) == "wait":
                     continue
                 if event.move.args:
                     takes_cards = internals.verb(self._game, event.move).takes_cards
