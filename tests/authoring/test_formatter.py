@@ -62,6 +62,10 @@ STYLE = {
         "pot a# 1\npot 漢字 # 2\n\npot b     # 3\n          # 4\n# 5",
         "pot a     # 1\npot 漢字  # 2\n\npot b  # 3\n       # 4\n# 5\n",
     ),
+    "comments that become adjacent": (
+        "round: # 1\n\n pot a # 2",
+        "round:     # 1\n    pot a  # 2\n",
+    ),
     "comments too long to line up": (
         f"pot a # {'x' * 80}\npot {'b' * 30} # y",
         f"pot a  # {'x' * 80}\npot {'b' * 30}  # y\n",

@@ -122,7 +122,7 @@ def _takes_space(left: Token, right: Token) -> bool:
 
 @define
 class _Row:
-    """A line of the file that is not blank."""
+    """One line of the file."""
 
     number: int
     indent: int = 0
@@ -207,28 +207,30 @@ def _indent_comments(rows: list[_Row], typed_widths: dict[int, int]) -> None:
 
 
 def _lines(rows: list[_Row]) -> Iterator[str]:
-    columns = _comment_columns(rows)
+    spaced = _with_blank_lines(rows)
     column = 0
-    for above, row in pairwise([_Row(0, opens_block=True), *rows]):
-        if not above.opens_block:
-            yield from [""] * min(row.number - above.number - 1, 1 if row.indent else 2)
-        line = " " * row.indent + row.code
-        if row.code and row.comment:
-            column = columns[row.number]
-            line += " " * (column - cell_len(line))
-        elif row.continues_comment:
-            line = " " * column
-        yield line + row.comment
+    for has_both, group in groupby(spaced, lambda row: bool(row.code and row.comment)):
+        run = list(group)
+        shared = _shared_column(run) if has_both else 0
+        for row in run:
+            line = " " * row.indent + row.code
+            if has_both:
+                column = shared or cell_len(line) + _BEFORE_COMMENT
+                line += " " * (column - cell_len(line))
+            elif row.continues_comment:
+                line = " " * column
+            yield line + row.comment
 
 
-def _comment_columns(rows: list[_Row]) -> dict[int, int]:
-    """Where each comment after code starts. Those on adjacent lines line up."""
-    columns: dict[int, int] = {}
-    commented = [row for row in rows if row.code and row.comment]
-    for _, numbered in groupby(enumerate(commented), lambda pair: pair[1].number - pair[0]):
-        run = [row for _, row in numbered]
-        own = {row.number: row.indent + cell_len(row.code) + _BEFORE_COMMENT for row in run}
-        shared = max(own.values())
-        fits = shared + max(cell_len(row.comment) for row in run) <= _WIDTH
-        columns |= dict.fromkeys(own, shared) if fits else own
-    return columns
+def _with_blank_lines(rows: list[_Row]) -> Iterator[_Row]:
+    yield from rows[:1]
+    for above, row in pairwise(rows):
+        most = 0 if above.opens_block else 1 if row.indent else 2
+        yield from [_Row(0)] * min(row.number - above.number - 1, most)
+        yield row
+
+
+def _shared_column(run: list[_Row]) -> int:
+    """Where comments on adjacent lines line up, or 0 if they are too long for that."""
+    column = max(row.indent + cell_len(row.code) for row in run) + _BEFORE_COMMENT
+    return column if column + max(cell_len(row.comment) for row in run) <= _WIDTH else 0
