@@ -20,6 +20,9 @@ if __name__ == "__main__":
     game = trickrules.load("cucumber", players=2, limit=10)
     bots = [trickrules.SearchBot(1, 10, engine="native"), trickrules.RandomBot(2)]
     assert trickrules.play(game, bots, seed=3).over
+    assert game.cursor(seed=1).legal()
+    narrator = trickrules.Narrator(game, "es")
+    assert "corazones" in narrator.say(game.card("QH"))
 
     Path("mine.trick").write_bytes('game Mío  extends julepe "Año"'.encode("cp1252"))
     for command in (
