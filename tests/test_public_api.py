@@ -122,7 +122,8 @@ def test_every_other_module_is_plainly_private():
             assert not re.search(rf"(from|import) {stage}\b", manual), f"the docs import {stage}"
         elif module.ispkg and module.name[0] != "_":
             inner = pkgutil.iter_modules([str(Path(trickrules.__path__[0], module.name))])
-            assert [each.name for each in inner if each.name[0] != "_"] == []
+            unmarked = {f".{module.name}.{each.name}" for each in inner if each.name[0] != "_"}
+            assert unmarked <= set(PUBLIC)
         elif module.name[0] != "_" and f".{module.name}" not in PUBLIC:
             names = importlib.import_module(f"trickrules.{module.name}").__all__
             assert set(names) <= set(trickrules.__all__)
