@@ -72,7 +72,7 @@ nav:
       - Bots and sampling: bots.md
       - Simulation: simulation.md
       - The test kit: testing.md
-      - PettingZoo: pettingzoo.md
+      - Reinforcement learning: pettingzoo.md
       - The web table: web-table.md
       - Embedding: embedding.md
   - Reference:

@@ -21,11 +21,12 @@ PUBLIC = [
     ".cli",
     ".events",
     ".pettingzoo",
+    ".rl",
     ".simulation",
     ".testing",
     ".testing.stateful",
 ]
-CONSTRUCTED = ("RandomBot", "SearchBot", "Encoder", ".Env")
+CONSTRUCTED = ("RandomBot", "SearchBot", "Encoder", ".Env", ".Batch")
 STAGES = {
     *("syntax", "rules", "ir", "compiler", "backends", "engine"),
     *("sampling", "present", "explore", "authoring", "editor"),

@@ -18,11 +18,14 @@ from pettingzoo import AECEnv
 
 from trickrules.bots._play import MAX_DECISIONS
 from trickrules.diagnostics import printable
+from trickrules.engine import internals
 from trickrules.engine.cards import Move
 from trickrules.engine.game import Game, load
 from trickrules.engine.state import State
 from trickrules.engine.view import View
+from trickrules.rl._episodes import checked_length, move_of
 from trickrules.rl._observation import Encoder
+from trickrules.rl._table import Table, shares
 
 __all__ = ["Encoder", "Env", "env"]
 
@@ -74,9 +77,9 @@ class Env(AECEnv):  # type: ignore[misc]
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise ValueError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
-        if index(max_decisions) < 1:
-            raise ValueError(f"max_decisions must be at least 1, not {max_decisions}")
-        self.game, self.encoder, self.render_mode = game, Encoder(game), render_mode
+        self._payoff, self._max_decisions = payoff, checked_length(max_decisions)
+        self._table = Table(game)
+        self.game, self.encoder, self.render_mode = game, self._table.encoder, render_mode
         self.metadata = {
             "name": f"trickrules_{game.name.lower()}_v0",
             "render_modes": list(_RENDER_MODES),
@@ -95,22 +98,16 @@ class Env(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
-        self._payoff, self._max_decisions = payoff or _share_of_the_win, max_decisions
         self._seeds: random.Random | None = None
-        self._state: State | None = None
 
     @property
     def game_state(self) -> State:
         """The true state, with every secret in it: for saving and judging, not for an agent."""
-        if self._state is None:
-            raise RuntimeError("the environment has no match yet: call reset() first")
-        return self._state
+        return self._table.state
 
     def view(self, agent: str) -> View:
         """All that an agent may know, which is what a trickrules bot chooses from."""
-        if agent not in self.possible_agents:
-            raise KeyError(f"there is no agent {agent!r}; they are {self.possible_agents}")
-        return self.game_state.view(self.possible_agents.index(agent))
+        return self.game_state.view(self._seat(agent))
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """A `Dict` of `observation` and `action_mask`, alike for all agents."""
@@ -129,42 +126,48 @@ class Env(AECEnv):  # type: ignore[misc]
             self._seeds = random.Random(index(seed))
         elif self._seeds:
             seed = self._seeds.getrandbits(256)
-        state = self.game.start(seed=seed, deals=(options or {}).get("deals"))
-        self._totals = self._totals_at(state)
-        self._state, self._decisions, self._rendered = state, 0, 0
+        match = internals.new_match(self.game, seed, (options or {}).get("deals"))
+        position = self._table.begun(match)
+        self._totals = self._totals_at(position[0])
+        self._table.enter(position)
+        self._decisions, self._rendered = 0, 0
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._hand_over()
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._hand_over(position[0])
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """The agent's observation, and its action mask, which is all zeros off turn."""
-        view = self.view(agent)
-        mask = np.zeros(len(self.game.all_moves), np.int8)
-        # Seats that are asked together still act one after another here.
-        if view.seat == view.turn:
-            mask[[move.id for move in view.moves if move.id is not None]] = 1
-        return {"observation": self.encoder.encode(view), "action_mask": mask}
+        table, seat = self._table, self._seat(agent)
+        return {"observation": table.observation(seat), "action_mask": table.mask(seat)}
 
     def step(self, action: int | Move | None) -> None:
         """Make a move. An illegal one raises `IllegalMove` with the reason, and changes nothing."""
-        state = self.game_state
+        table = self._table
+        state = table.state
         if not self.agents:
             raise RuntimeError("the match is over and every agent has left: call reset()")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        state = state.apply(self._move(action))
-        before, self._totals = self._totals, self._totals_at(state)
-        self._state = state
+        position = table.after(move_of(self.game, action, agent))
+        state = position[0]
+        if self._payoff or state.over:
+            before, self._totals = self._totals, self._totals_at(state)
+            changes = zip(self.agents, before, self._totals, strict=True)
+            self.rewards = {name: new - old for name, old, new in changes}
+            self._cumulative_rewards[agent] = 0.0
+            self._accumulate_rewards()
+        else:
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+            self._cumulative_rewards[agent] = 0.0
+        table.enter(position)
         self._decisions += 1
-        changes = zip(self.agents, before, self._totals, strict=True)
-        self.rewards = {name: new - old for name, old, new in changes}
-        self._cumulative_rewards[agent] = 0.0
-        self._accumulate_rewards()
-        self._hand_over()
+        self._hand_over(state)
 
     def render(self) -> str | None:
         """What a spectator has seen since the last call: returned if `ansi`, printed if `human`."""
@@ -182,37 +185,25 @@ class Env(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _move(self, action: Any) -> Move:
-        if isinstance(action, Move):
-            return action
-        if not hasattr(action, "__index__"):
-            raise TypeError(f"{self.agent_selection} must act with a move's id, not {action!r}")
-        moves = self.game.all_moves
-        if not 0 <= index(action) < len(moves):
-            raise ValueError(f"there is no action {action}: the actions are 0..{len(moves) - 1}")
-        return moves[index(action)]
+    def _seat(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            raise KeyError(f"there is no agent {agent!r}; they are {self.possible_agents}")
+        return self.possible_agents.index(agent)
 
     def _totals_at(self, state: State) -> list[float]:
-        totals = [float(total) for total in self._payoff(state)]
+        totals = [float(total) for total in (self._payoff or shares)(state)]
         if len(totals) != self.game.seat_count:
             seats = self.game.seat_count
             raise ValueError(f"payoff must give {seats} numbers, one a seat, not {len(totals)}")
         return totals
 
-    def _hand_over(self) -> None:
+    def _hand_over(self, state: State) -> None:
         # A player who is out stays an agent: some games let them share the win.
-        state = self.game_state
-        out_of_time = not state.over and self._decisions >= self._max_decisions
-        self.terminations = dict.fromkeys(self.agents, state.over)
-        self.truncations = dict.fromkeys(self.agents, out_of_time)
-        self.agent_selection = self.agents[state.turn or 0]
+        turn = state.turn
+        if turn is None:
+            self.terminations = dict.fromkeys(self.agents, True)
+        elif self._decisions >= self._max_decisions:
+            self.truncations = dict.fromkeys(self.agents, True)
+        self.agent_selection = self.agents[turn or 0]
         if self.render_mode == "human":
             self.render()
-
-
-def _share_of_the_win(state: State) -> list[float]:
-    seats, winners = range(state.game.seat_count), state.winners
-    losers = len(seats) - len(winners)
-    if not winners or not losers:
-        return [0.0 for _ in seats]
-    return [1 / len(winners) if seat in winners else -1 / losers for seat in seats]

@@ -45,6 +45,6 @@ def test_the_house_rules_own_example_holds():
 
 def test_a_briefly_trained_agent_beats_random_play(tmp_path):
     need("pettingzoo")
-    output = run(EXAMPLES / "train_agent.py", "--matches", "500", "--trials", "400", cwd=tmp_path)
+    output = run(EXAMPLES / "train_agent.py", "--matches", "1000", "--trials", "100", cwd=tmp_path)
     rate, margin = map(float, re.search(r"([\d.]+)% \+/- ([\d.]+)%", output).groups())
-    assert rate - margin > 50
+    assert rate - margin > 2 * 25

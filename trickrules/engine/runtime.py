@@ -28,8 +28,7 @@ class Runtime:
         self.program, self.observer = program, observer
         self.extras = Extras.after(program.size)
         self.redaction = Redaction(program)
-        names = {"as_seen": self.redaction.at_round_end}
-        self.code = Code(program, record=True, observe=observer is not None, names=names)
+        self.code = self.recording(program)
         self.notation = Notation(program)
         self.legality = Legality(self.notation, self.code)
         self.questions = Questions(self.notation, self.legality)
@@ -38,6 +37,11 @@ class Runtime:
         self.blank = runner.blank(program)
         self._moves: dict[Engine, Moves] = {}
         self._holders: dict[Engine, Holder] = {}
+
+    def recording(self, program: Program) -> Code:
+        """Code that keeps a match's record, for this program or a rewrite of the same `size`."""
+        names = {"as_seen": self.redaction.at_round_end}
+        return Code(program, record=True, observe=self.observer is not None, names=names)
 
     def moves(self, engine: Engine) -> Moves:
         """The game as routines play it, compiled when it is first wanted."""

@@ -1,10 +1,18 @@
-"""What a seat remembers of the present round, read from the events in its view."""
+"""What a seat remembers of the present round, read from the events in its view.
+
+`_remembering` keeps the same things in a position's slots, and the tests hold the two equal.
+"""
 
 from collections.abc import Sequence
 
 from trickrules.engine import events, internals
 from trickrules.engine.cards import HIDDEN, Card, Move, cards_of
 from trickrules.engine.view import View
+from trickrules.ir.program import Field, Program
+
+
+def unseen_piles(program: Program) -> list[Field]:
+    return [field for field in program.fields if field.role == "pile" and field.seen_by == "nobody"]
 
 
 class Memory:
@@ -27,7 +35,7 @@ class Memory:
                 case events.Dealt() | events.CardsMoved():
                     cards = [card for card in event.cards if card is not HIDDEN]
                     self._forget(event.source, cards)
-                    self._seen.setdefault(event.target, []).extend(cards)
+                    self._note(event.target, cards)
                 case events.Shown():
                     self._saw(event.pile, event.cards)
                 case events.Acting():
@@ -38,12 +46,11 @@ class Memory:
 
     def held(self, seat: int) -> list[Card]:
         """Cards seen to enter a seat's hand, or shown in it, and not seen to leave it."""
-        return self._at_most_the_deck(self._seen.get(events.Place("hand", seat), []))
+        return self._seen.get(events.Place("hand", seat), [])
 
     def buried(self) -> list[Card]:
         """The same for the piles that nobody sees, such as one's own discards."""
-        declared = self._view.game.declared
-        unseen = {"stock", *(name for name in declared if declared[name].seen_by == "nobody")}
+        unseen = {pile.name for pile in unseen_piles(internals.program(self._view))}
         piles = (cards for place, cards in self._seen.items() if place.name in unseen)
         return self._at_most_the_deck([card for cards in piles for card in cards])
 
@@ -70,7 +77,10 @@ class Memory:
 
     def _saw(self, place: events.Place, cards: Sequence[Card]) -> None:
         self._forget(place, cards)
-        self._seen.setdefault(place, []).extend(cards)
+        self._note(place, cards)
+
+    def _note(self, place: events.Place, cards: Sequence[Card]) -> None:
+        self._seen[place] = self._at_most_the_deck([*self._seen.get(place, ()), *cards])
 
     def _forget(self, place: events.Place, cards: Sequence[Card]) -> None:
         known = self._seen.get(place, [])

@@ -1,0 +1,192 @@
+"""Measures the environments for reinforcement learning against OpenSpiel, on one core.
+
+    python -m benchmarks.training [--repeats 7] [--seconds 0.4]
+
+A step is one random move, with the observation and the mask of the seat that makes it. Dealing
+is included. It exits with 1 if a figure misses its floor.
+"""
+
+import argparse
+import random
+import sys
+from collections.abc import Iterator, Mapping
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+import trickrules
+from benchmarks._timing import Stopwatch, Work, rounded
+from benchmarks._work import one_deal
+from trickrules import Game
+from trickrules.pettingzoo import env
+from trickrules.rl import Batch, gym_env
+
+_SIZE = 1024
+_MISSED = "**missed**"
+_HEARTS: tuple[str, Mapping[str, Any]] = "hearts", {"pass_cards": False}
+_BRIDGE: tuple[str, Mapping[str, Any]] = "bridge", {"use_double_dummy_result": False}
+
+_BATCH, _STEP, _ZOO = f"`Batch` of {_SIZE:,}", "Its `step` and the first legal move", "PettingZoo"
+_FLOORS_AND_AIMS = {_BATCH: (5, 20), _ZOO: (0.15, 0.4)}
+"""For Hearts."""
+
+
+def batch_loop(game: Game) -> Work:
+    batch, noise = Batch(game, _SIZE, seed=0), np.random.default_rng(0).bit_generator.random_raw
+    shape = batch.mask.shape
+
+    def work(steps: int) -> int:
+        for _ in range(steps):
+            # The legal move with the most noise, of which one raw output gives four numbers.
+            scores = noise(batch.mask.size // 4).view(np.uint16).reshape(shape)
+            scores |= 1
+            scores *= batch.mask
+            batch.step(scores.argmax(axis=1))
+        return steps * _SIZE
+
+    return work
+
+
+def step_loop(game: Game) -> Work:
+    """With next to no policy, which shows what the policy above costs."""
+    batch = Batch(game, _SIZE, seed=0)
+
+    def work(steps: int) -> int:
+        for _ in range(steps):
+            batch.step(batch.mask.argmax(axis=1))
+        return steps * _SIZE
+
+    return work
+
+
+def pettingzoo_loop(game: Game) -> Work:
+    table, seeds, fraction = env(game), count(), random.Random(0).random
+
+    def work(matches: int) -> int:
+        steps = 0
+        for _ in range(matches):
+            table.reset(seed=next(seeds))
+            for _ in table.agent_iter():
+                seen, _, terminated, truncated, _ = table.last()
+                if terminated or truncated:
+                    table.step(None)
+                    continue
+                legal = seen["action_mask"].nonzero()[0]
+                table.step(legal[int(fraction() * len(legal))])
+                steps += 1
+        return steps
+
+    return work
+
+
+def gym_loop(game: Game) -> Work:
+    """Only the learner's steps count, though each includes the others' moves."""
+    table, fraction = gym_env(game), random.Random(0).random
+    table.reset(seed=0)
+
+    def work(steps: int) -> int:
+        for _ in range(steps):
+            legal = table.action_masks().nonzero()[0]
+            if any(table.step(legal[int(fraction() * len(legal))])[2:4]):
+                table.reset()
+        return steps
+
+    return work
+
+
+def their_tuned_loop(name: str, parameters: Mapping[str, Any]) -> Work:
+    """One shuffle, bound methods, and one tensor and one mask that are filled in place."""
+    import pyspiel
+    from open_spiel.python.observation import make_observation
+
+    game = pyspiel.load_game(name, dict(parameters))
+    observe = make_observation(game, pyspiel.IIGObservationType(perfect_recall=True)).set_from
+    mask = np.zeros(game.num_distinct_actions(), np.int8)
+    chooser, deck = random.Random(0), list(range(52))
+    shuffle, fraction = chooser.shuffle, chooser.random
+
+    def work(deals: int) -> int:
+        steps = 0
+        for _ in range(deals):
+            state = game.new_initial_state()
+            apply, legal, turn = state.apply_action, state.legal_actions, state.current_player
+            if name == "hearts":
+                apply(0)  # The direction of the pass.
+            shuffle(deck)
+            for card in deck:
+                apply(card)
+            while (seat := turn()) >= 0:
+                observe(state, seat)
+                moves = legal()
+                mask.fill(0)
+                mask[moves] = 1
+                apply(moves[int(fraction() * len(moves))])
+                steps += 1
+        return steps
+
+    return work
+
+
+def their_environment(name: str, parameters: Mapping[str, Any]) -> Work:
+    """OpenSpiel's own environment for learners, which makes every seat's tensor as a list."""
+    from open_spiel.python import rl_environment
+
+    table, choice = rl_environment.Environment(name, **parameters), random.Random(0).choice
+
+    def work(deals: int) -> int:
+        steps = 0
+        for _ in range(deals):
+            now = table.reset()
+            while not now.last():
+                seen = now.observations
+                now = table.step([choice(seen["legal_actions"][seen["current_player"]])])
+                steps += 1
+        return steps
+
+    return work
+
+
+def _rows(watch: Stopwatch) -> Iterator[tuple[str, ...]]:
+    hearts = one_deal("hearts", no_passing=True)
+    # OpenSpiel has no Julepe, so its Hearts stands in.
+    for title, game, rival in (
+        ("Hearts without passing", hearts, _HEARTS),
+        ("Bridge", one_deal("bridge"), _BRIDGE),
+        ("Julepe, against Hearts", trickrules.load("julepe"), _HEARTS),
+    ):
+        works = {
+            "OpenSpiel, tuned loop": their_tuned_loop(*rival),
+            "OpenSpiel, `rl_environment`": their_environment(*rival),
+            _BATCH: batch_loop(game),
+            _STEP: step_loop(game),
+            _ZOO: pettingzoo_loop(game),
+            "`gym_env`": gym_loop(game),
+        }
+        rates = watch.rates(*works.values())
+        for work, rate in zip(works, rates, strict=True):
+            ratio, bounds = rate.over(rates[0]), ["", ""]
+            if game is hearts and work in _FLOORS_AND_AIMS:
+                bounds = [f"{bound}×" for bound in _FLOORS_AND_AIMS[work]]
+                bounds[0] += f" {_MISSED}" * (ratio.median < _FLOORS_AND_AIMS[work][0])
+            yield title, work, rounded(rate.median), ratio.text("×"), *bounds
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Measure the environments for learning.")
+    parser.add_argument("--repeats", type=int, default=7, help="samples for each figure")
+    parser.add_argument("--seconds", type=float, default=0.4, help="the length of a sample")
+    args = parser.parse_args()
+    if args.repeats < 1 or args.seconds <= 0:
+        parser.error("--repeats and --seconds must be above 0")
+    print("| Game | Work | Steps a second | Against the tuned loop | Floor | Aim |")
+    print("|---" * 6 + "|")
+    has_missed = False
+    for row in _rows(Stopwatch(args.repeats, args.seconds)):
+        print(line := f"| {' | '.join(row)} |", flush=True)
+        has_missed |= _MISSED in line
+    return int(has_missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

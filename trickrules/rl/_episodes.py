@@ -1,0 +1,34 @@
+"""What all the environments agree on: their actions, their length and their rewards."""
+
+from operator import index
+from typing import Any
+
+from trickrules.engine.cards import Move
+from trickrules.engine.game import Game
+
+
+def share(winners: int, seat: int, seats: int) -> float:
+    """A seat's reward, given the winners as a mask. It is also a routine."""
+    count = winners.bit_count()
+    if not 0 < count < seats:
+        return 0.0
+    return 1 / count if winners >> seat & 1 else -1 / (seats - count)
+
+
+def checked_length(max_decisions: int) -> int:
+    if index(max_decisions) < 1:
+        raise ValueError(f"max_decisions must be at least 1, not {max_decisions}")
+    return index(max_decisions)
+
+
+def move_of(game: Game, action: Any, agent: str) -> Move:
+    if isinstance(action, Move):
+        return action
+    try:
+        id = index(action)
+    except TypeError:
+        raise TypeError(f"{agent} must act with a move's id, not {action!r}") from None
+    moves = game.all_moves
+    if not 0 <= id < len(moves):
+        raise ValueError(f"there is no action {action}: the actions are 0..{len(moves) - 1}")
+    return moves[id]
