@@ -148,7 +148,7 @@ MISTAKES = [
            needle="After board 16 the rubber is open, and both sides have part scores that differ"),
 
     Change("skat", "The ten stays high in null", "natural if contract == null else usual", "usual"),
-    Change("skat", "Matadors in the skat do not count", "(card in held | skat) != (JC in held | skat)", "(card in held) != (JC in held)"),
+    Change("skat", "Matadors in the skat do not count", "(card in _held | skat) != (JC in _held | skat)", "(card in _held) != (JC in _held)"),
     Change("skat", "Sixty points win", "eyes > 60", "eyes >= 60",
            needle="The declarer takes exactly 60, with no promise and without overbidding"),
     Change("skat", "Ninety points are not schneider", "eyes >= 90", "eyes > 90",
@@ -162,7 +162,7 @@ MISTAKES = [
 
     Change("schnapsen", "A royal marriage is worth only 20", "40 if s == trump else 20", "20"),
     Change("schnapsen", "A marriage counts without a trick", "(p.melds if p.tricks > 0 else 0)", "p.melds"),
-    Change("schnapsen", "A closer is paid by the opponent's points at the end", "at_closing if p == closer else total(next(p))", "total(next(p))"),
+    Change("schnapsen", "A closer is paid by the opponent's points at the end", "_at_closing if p == closer else total(next(p))", "total(next(p))"),
     Change("schnapsen", "A claim at exactly 66 fails", "total(p) < 66", "total(p) <= 66",
            needle="A player claims with exactly 66"),
     Change("schnapsen", "A loser with exactly 33 is schneider", "theirs < 33", "theirs <= 33",
