@@ -6,7 +6,7 @@ seat has a private chain of `(number, value)` entries, so a view can hold the tw
 and still reach nothing else.
 """
 
-import marshal
+import pickle
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, TypeAlias
@@ -21,7 +21,7 @@ Secrets: TypeAlias = tuple[Any, ...]
 _PACKED: Final = -1
 """Marks a link `(earlier, _PACKED, entries so far, bytes, is_zipped)` that stands for many entries.
 
-The bytes are marshalled lists, each after its length."""
+The bytes are pickled lists, each after its length."""
 
 _ROUND_ENDED: Final = EventKind.ROUND_ENDED.value
 
@@ -141,8 +141,8 @@ def entries_of(chain: Chain, since: int = 0) -> list[Entry]:
 
 
 def _framed(entries: list[Entry]) -> bytes:
-    # Later versions look for shared objects, which takes longer and zips worse.
-    data = marshal.dumps(entries, 2)
+    # Half the size of `marshal`'s, for small numbers. Only these very bytes are ever unpickled.
+    data = pickle.dumps(entries, 4)
     return len(data).to_bytes(4) + data
 
 
@@ -152,7 +152,7 @@ def _unpacked(link: tuple[Any, ...]) -> list[Entry]:
     while end < len(data):
         start = end + 4
         end = start + int.from_bytes(data[end:start])
-        entries += marshal.loads(data[start:end])
+        entries += pickle.loads(data[start:end])
     return entries
 
 

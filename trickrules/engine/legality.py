@@ -9,6 +9,7 @@ from trickrules._saying import Form, Saying, tupled
 from trickrules.backends.python.runner import Code, Function, Slots
 from trickrules.diagnostics import printable
 from trickrules.engine.cards import Card, Move, cards_of
+from trickrules.engine.move_list import VerbMoves
 from trickrules.engine.notation import Notation, plain, words
 from trickrules.errors import Refusal, RuleFailure
 from trickrules.ir.pack import bits
@@ -17,12 +18,12 @@ from trickrules.ir.types import Kind
 from trickrules.syntax import blanks
 
 Menu: TypeAlias = tuple[list[Any], ...]
-"""Four tables of the moves for 13 bits of a mask, with `None` for a pattern not yet seen."""
+"""For each byte of a mask of cards, the moves for each of its values."""
 Route: TypeAlias = tuple[int, int, Function, int]
 """How to make a move: a slot and a bit that say if it is legal, a function and its element."""
 
-_CHUNK = 13
-"""`State.moves` has this number, and the masks made from it, written out for speed."""
+_MENU_BYTES = 7
+"""`State.moves` has this number written out, for speed."""
 _MOST_LISTED = 8
 
 
@@ -33,6 +34,19 @@ class Reason(NamedTuple):
     message: str
     values: tuple[tuple[str, Any], ...] = ()
     """The kind and the value of each blank in the text."""
+
+
+class _Eight(dict[int, tuple[Move, ...]]):
+    """The moves of eight elements in a row, by a byte that says which are offered."""
+
+    def __init__(self, moves: VerbMoves, first: int) -> None:
+        super().__init__({0: ()})
+        self._moves, self._first = moves, first
+
+    def __missing__(self, byte: int) -> tuple[Move, ...]:
+        last = byte.bit_length() - 1
+        found = self[byte] = (*self[byte ^ 1 << last], self._moves[self._first + last])
+        return found
 
 
 class Legality:
@@ -46,25 +60,56 @@ class Legality:
         """A short cut for the moves made so far, by their text."""
         self.menus: list[Menu | None] = [None] * size
         """A short cut for playing to a trick, which is nearly every decision."""
-        if len(self._program.pack.cards) <= 4 * _CHUNK:
-            menu = tuple([None] * (1 << _CHUNK) for _ in range(4))
-            for key, point in self._program.points.items():
-                is_plain = point.kind != "ask" and not (point.offers[1:] or point.offers[0].several)
-                self.menus[key] = menu if is_plain else None
+        self._lanes: dict[int, list[tuple[int, list[_Eight]]] | None] = {ir.NONE: []}
+        self._eights: dict[tuple[int, int], _Eight] = {}
 
     def moves(self, slots: Slots) -> tuple[Move, ...]:
-        """The legal moves. This also fills in the decision's menu."""
-        menu = self.menus[slots[ir.POINT]]
-        if menu is None:
+        """The legal moves. This also fills in the decision's menu, if it can have one."""
+        key = slots[ir.POINT]
+        if key not in self._lanes:
+            self._lanes[key] = self._lanes_at(self._program.points[key])
+            self.menus[key] = self._menu if self._is_plain(self._program.points[key]) else None
+        lanes = self._lanes[key]
+        if lanes is None:
             return tuple([move for move, _, _ in self.offered(slots)])
-        moves = self._notation.by_verb[self._program.points[slots[ir.POINT]].offers[0].verb]
         found: tuple[Move, ...] = ()
-        for index, table in enumerate(menu):
-            chunk = slots[ir.OFFER] >> index * _CHUNK & len(table) - 1
-            if table[chunk] is None:
-                table[chunk] = tuple([moves[index * _CHUNK + bit] for bit in bits(chunk)])
-            found += table[chunk]
+        for slot, eights in lanes:
+            mask = slots[slot]
+            for eight in eights:
+                if not mask:
+                    break
+                found += eight[mask & 255]
+                mask >>= 8
         return found
+
+    def _lanes_at(self, point: ir.Point) -> list[tuple[int, list[_Eight]]] | None:
+        """Each slot of a decision's offers with its moves, unless they vary or are too many."""
+        lanes, width = [], max(ir.LANE, len(self._program.pack.cards))
+        for offer in point.offers:
+            if not isinstance(offer.base, ir.Const) or offer.lanes > 1:
+                return None
+            firsts = range(offer.base.value, offer.base.value + width, 8)
+            lanes.append((offer.slot, [self._eight(offer.verb, first) for first in firsts]))
+        return lanes
+
+    def _eight(self, verb: int, first: int) -> _Eight:
+        return self._eights.setdefault((verb, first), _Eight(self._notation.by_verb[verb], first))
+
+    def _is_plain(self, point: ir.Point) -> bool:
+        """Whether a decision is of one card for a trick, from a deck that a menu covers."""
+        is_small = len(self._program.pack.cards) <= 8 * _MENU_BYTES
+        return (
+            is_small and point.kind != "ask" and not (point.offers[1:] or point.offers[0].several)
+        )
+
+    @cached_property
+    def _menu(self) -> Menu:
+        verb = next(i for i, v in enumerate(self._program.verbs) if v.kind is ir.MoveKind.TRICK)
+        tables = []
+        for first in range(0, 8 * _MENU_BYTES, 8):
+            eight, cards = self._eight(verb, first), len(self._program.pack.cards) - first
+            tables.append([eight[byte] for byte in range(1 << min(max(cards, 0), 8))])
+        return tuple(tables)
 
     def offered(self, slots: Slots) -> Iterator[tuple[Move, ir.Offer, int]]:
         """Each legal move, with its offer and its element."""
