@@ -68,6 +68,7 @@ nav:
       - Prove your rules: tutorials/prove.md
   - Guides:
       - Playing in a terminal: playing.md
+      - Words and languages: words.md
       - Editors and the formatter: editors.md
       - Bots and sampling: bots.md
       - Simulation: simulation.md

@@ -16,7 +16,7 @@ from tests.conformance.suite import CASES
 from trickrules.explore.examples import run_examples
 
 ROOT = Path(__file__).parent.parent
-FENCE = re.compile(r"^( *)```(python|trick)\b(.*?)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+FENCE = re.compile(r"^( *)```(python|trick|po)\b(.*?)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 
 
 def snippets(page):
@@ -44,6 +44,8 @@ def test_every_snippet_runs(page, tmp_path, monkeypatch):
     for language, title, line, code in snippets(page):
         path = tmp_path / (title or f"snippet.{language}")
         path.write_text(code, encoding="utf-8")
+        if language == "po":
+            continue
         if language == "trick":
             game = trickrules.load(path)
             assert game.start(seed=0).moves

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 Form: TypeAlias = Literal[
     "text",  # the ruleset's `text`, with a kind and a value for each of its blanks
-    "offers",  # for each offer, its verb's index, its label, and the least and most cards it takes
+    "offers",  # for each offer, its verb, its label, whether it ends a choice, and its counts
     "to-move",
     "to-play",
     "game-over",

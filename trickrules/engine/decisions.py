@@ -1,7 +1,7 @@
 """What is being asked of whom."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, TypeAlias
 
 from attrs import field, frozen
 
@@ -14,6 +14,9 @@ from trickrules.engine.notation import Notation
 from trickrules.ir import types
 
 _MOST_KEPT: Final = 4096
+
+_Counts: TypeAlias = tuple[int, int] | None
+"""The least and the most cards that an offer takes, if it takes cards."""
 
 
 @frozen
@@ -152,26 +155,27 @@ class Questions:
             reason = self._legality.reason(point.prompt, slots)
             return reason.message, self._legality.saying(reason)
         offers = [o for o in point.offers if any(slots[o.slot : o.slot + o.lanes])]
-        values = tuple((o.verb, o.label, *_counts(slots, o)) for o in offers)
-        return _any_of([self._doing(slots, offer) for offer in offers]), Saying("offers", values)
+        values = tuple(self._offered(slots, offer) for offer in offers)
+        return _any_of([_doing(*each) for each in values]), Saying("offers", values)
 
-    def _doing(self, slots: Slots, offer: ir.Offer) -> str:
-        verb = self._program.verbs[offer.verb]
-        words = verb.name.replace("_", " ")
-        if offer.label:
-            return offer.label
-        if offer.kind is ir.MoveKind.DONE:
-            return "say that you are done"
-        if not verb.takes_cards:
-            return words
-        least, most = _counts(slots, offer)
-        count = str(most) if least == most else f"{least} to {most}"
-        return f"{words} {'a card' if count == '1' else f'{count} cards'}"
+    def _offered(self, slots: Slots, offer: ir.Offer) -> tuple[str, str, bool, _Counts]:
+        verb, several = self._program.verbs[offer.verb], offer.several
+        counts = (slots[several.least], slots[several.most]) if several else (1, 1)
+        is_done = offer.kind is ir.MoveKind.DONE
+        return verb.name, offer.label, is_done, counts if verb.takes_cards else None
 
 
-def _counts(slots: Slots, offer: ir.Offer) -> tuple[int, int]:
-    several = offer.several
-    return (slots[several.least], slots[several.most]) if several else (1, 1)
+def _doing(verb: str, label: str, is_done: bool, counts: _Counts) -> str:
+    words = verb.replace("_", " ")
+    if label:
+        return label
+    if is_done:
+        return "say that you are done"
+    if counts is None:
+        return words
+    least, most = counts
+    count = str(most) if least == most else f"{least} to {most}"
+    return f"{words} {'a card' if count == '1' else f'{count} cards'}"
 
 
 def _any_of(choices: Sequence[str]) -> str:

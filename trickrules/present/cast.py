@@ -80,7 +80,7 @@ class Cast(Voice):
         said: Phrase = (self.rank(card.rank),)
         if card.suit is not None:
             suit, joiner = self.suit(card.suit), self._program.pack.joiner
-            if joiner == "of":
+            if joiner == "of" or self.language.find("rank", self._rank_labels[card.rank]):
                 said = self.language.say("{rank} of {suit}", rank=said, suit=suit)
             else:
                 said = (*said, f" {joiner} ", suit)
@@ -249,12 +249,12 @@ class Cast(Voice):
             words = ""
         return self._worded(move, words or label(verb.name))
 
-    def verb(self, verb: Verb, words: str = "") -> Word:
+    def verb(self, verb: str, words: str = "") -> Word:
         """A verb alone, or one of its labels."""
-        found = self.language.find("move", words or label(verb.name))
-        if found is None and words in ("", verb.name):
-            found = phrases.text(self._built_in_verbs.get(verb.name, ()))
-        return Word("name", verb.name, found or words or label(verb.name))
+        found = self.language.find("move", words or label(verb))
+        if found is None and words in ("", verb):
+            found = phrases.text(self._built_in_verbs.get(verb, ()))
+        return Word("name", verb, found or words or label(verb))
 
     @cached_property
     def _built_in_verbs(self) -> dict[str, Phrase]:
@@ -263,8 +263,11 @@ class Cast(Voice):
         said = words.say("play"), words.say("done"), words.say("wait")
         return dict(zip(texts.BUILT_IN_VERBS, said, strict=True))
 
-    def with_arguments(self, verb: Verb, words: str, said: Sequence[Phrase]) -> Phrase:
-        if found := self.language.find("move", texts.move_text(words, len(said))):
+    def with_arguments(self, verb: str, words: str, said: Sequence[Phrase]) -> Phrase:
+        """The first number among them chooses the plural form of a translation."""
+        alone = (each[0] for each in said if len(each) == 1 and isinstance(each[0], Word))
+        count = next((int(word.value) for word in alone if word.kind == "number"), None)
+        if found := self.language.find("move", texts.move_text(words, len(said)), count):
             return self.language.fill(found, {str(i): each for i, each in enumerate(said, 1)})
         name, chosen = self.verb(verb, words), joined(said, " ")
         if " " in words:
@@ -272,8 +275,8 @@ class Cast(Voice):
         return self.language.say("{verb} {chosen}", verb=name, chosen=chosen)
 
     def _worded(self, move: Move, words: str) -> Phrase:
-        verb = internals.verb(self.game, move)
-        if verb.takes_cards:
+        verb = move.verb
+        if internals.verb(self.game, move).takes_cards:
             return self.with_arguments(verb, words, [self.held(move.args)])
         if HIDDEN in move.args:
             return self.language.say("{move} in secret", move=self.verb(verb, words))

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 from operator import index
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from trickrules.engine import internals
-from trickrules.engine.cards import Card, Hidden, Move
+from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.decisions import Decision
 from trickrules.engine.events import Event, Place
 from trickrules.engine.game import Declared, Game
@@ -16,7 +16,7 @@ from trickrules.errors import Refusal
 from trickrules.ir.types import Kind
 from trickrules.present import phrases, prompts, scene, story, wording
 from trickrules.present.cast import Cast
-from trickrules.present.phrases import Phrase, Word, label, opened
+from trickrules.present.phrases import Phrase, Suit, Word, label, opened
 from trickrules.present.translation import finding
 from trickrules.present.translation.language import Filling
 from trickrules.present.voice import Voice
@@ -25,8 +25,6 @@ from trickrules.rules.in_effect import Option
 Thing: TypeAlias = (
     Event | Refusal | Decision | Move | Card | Hidden | Place | Declared | Option | str | int
 )
-
-_OF_OPTIONS: Final = {bool: Kind.BOOL, int: Kind.INT, str: Kind.SYMBOL}
 
 
 class Narrator:
@@ -95,8 +93,8 @@ class Narrator:
     def say(self, thing: Thing, *, step: str | None = None) -> str:
         """An event, a refusal, a decision, a move, a card, a place, a number or a name in words.
 
-        A name is that of a variable, pile, pot, display or option, or of a built-in that a table
-        shows. `step`, from `decision.step`, chooses the label of a move that has several.
+        A name is that of a variable, pile, pot, display, option, suit or symbol, or of a built-in
+        that a table shows. `step`, from `decision.step`, chooses among a move's labels.
         """
         return phrases.text(self._phrase(thing, step))
 
@@ -149,7 +147,7 @@ class Narrator:
     def verb(self, name: str, *, step: str | None = None) -> str:
         """A verb with no arguments, as over a group of buttons, given `move.verb`."""
         verbs = {verb.name: verb for verb in internals.program(self._cast.game).verbs}
-        said = self._cast.verb(verbs[name], self._cast.label_of(verbs[name], step))
+        said = self._cast.verb(name, self._cast.label_of(verbs[name], step))
         return phrases.capitalised(said.text)
 
     def step(self, name: str) -> str:
@@ -217,6 +215,8 @@ class Narrator:
             case Decision():
                 return prompts.prompt(self._cast, thing)
             case Move():
+                if all(v.name != thing.verb for v in internals.program(self._cast.game).verbs):
+                    raise ValueError(f"{self._cast.game.name} has no move {str(thing)!r}")
                 return opened(self._cast.offered(thing, step))
             case Card():
                 return (self._cast.card_name(thing),)
@@ -237,21 +237,35 @@ class Narrator:
     def _option(self, name: str) -> Word:
         return Word("name", name, self._cast.own("option", label(name)))
 
-    def _name(self, name: str) -> Word:
-        cast = self._cast
+    def _name(self, name: str) -> Word | Suit:
+        cast, program = self._cast, internals.program(self._cast.game)
         if not cast.field(name) and name in cast.game.option_info:
             return self._option(name)
-        if cast.field(name) or name in (
-            *cast.built_in_names,
-            *internals.program(cast.game).built_in,
-        ):
+        if cast.field(name) or name in cast.built_in_names or name in program.built_in:
             return cast.called(name)
-        raise KeyError(f"{cast.game.name} has no variable, pile, pot, display or option {name!r}")
+        if any(suit.name == name for suit in program.pack.suits):
+            return cast.suit(name)
+        if name in program.symbols:
+            return cast.symbol(name)
+        raise KeyError(f"{cast.game.name} declares no {name!r}")
 
     def _value(self, name: str, value: Any) -> Phrase:
         cast = self._cast
         field = cast.field(name) or internals.program(cast.game).built_in.get(name)
         if field:
-            return cast.value(field.type.kind, tuple(value) if isinstance(value, list) else value)
-        self._name(name)
-        return cast.value(_OF_OPTIONS.get(type(value), Kind.UNKNOWN), value)
+            return cast.value(field.type.kind, self._unplain(field.type.kind, value))
+        if name not in cast.game.option_info:
+            raise KeyError(
+                f"{cast.game.name} has no variable, pile, pot, display or option {name!r}"
+            )
+        return cast.value(Kind.SYMBOL if isinstance(value, str) else Kind.INT, value)
+
+    def _unplain(self, kind: Kind, value: Any) -> Any:
+        """A value as a view has it, though it may come from `to_dict`."""
+        if isinstance(value, list | tuple):
+            return tuple(self._unplain(kind, each) for each in value)
+        if value == str(HIDDEN):
+            return HIDDEN
+        return (
+            self._cast.game.card(value) if kind is Kind.CARD and isinstance(value, str) else value
+        )

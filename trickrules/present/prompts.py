@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
-from trickrules import ir
 from trickrules._saying import Saying
 from trickrules.engine import internals
 from trickrules.engine.cards import HIDDEN, Move
@@ -90,19 +89,22 @@ def _inside(phrase: Phrase) -> Phrase:
     return (first, *rest)
 
 
-def _doing(cast: Cast, index: int, label: str, least: int, most: int) -> Phrase:
-    verb, words = internals.program(cast.game).verbs[index], cast.language
-    if verb.kind is ir.MoveKind.DONE and not label:
+def _doing(
+    cast: Cast, verb: str, label: str, is_done: bool, counts: tuple[int, int] | None
+) -> Phrase:
+    words = cast.language
+    if is_done and not label:
         return words.say("say that you are done")
     # A label of several words says what to do with the cards, and how many.
-    if not verb.takes_cards or " " in label:
+    if counts is None or " " in label:
         return (cast.verb(verb, label),)
+    least, most = counts
     count = cast.counted(most)
     if least != most:
         count = words.plural(
             most, "{least} to {count} card", "{least} to {count} cards", least=least
         )
-    return cast.with_arguments(verb, label or phrases.label(verb.name), [count])
+    return cast.with_arguments(verb, label or phrases.label(verb), [count])
 
 
 def _written(cast: Cast, saying: Saying) -> Phrase:

@@ -1,8 +1,11 @@
 """Reads a `.po` file, and refuses one that could misspeak."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import dropwhile
+from operator import or_
 from pathlib import Path
 from typing import Final, TypeAlias
 
@@ -82,6 +85,9 @@ class Catalog:
     entries: Mapping[Key, tuple[str, ...]]
     """Each translation, with its plural forms. Empty and fuzzy ones are left out."""
     plurals: Plurals
+    keys: frozenset[Key]
+    """Every text in the file, translated or not."""
+    text: str
 
 
 def read(path: Path) -> Catalog:
@@ -102,8 +108,13 @@ def fault(source: Source, line: int, code: str, message: str, hint: str) -> Tran
     return TranslationError(evolve(found, source_line=shown, length=len(shown)))
 
 
-def blanks_of(text: str) -> set[str]:
-    return {name.strip() for name in BLANK.findall(text)}
+def blanks_of(text: str) -> Counter[str]:
+    return Counter(name.strip() for name in BLANK.findall(text))
+
+
+def _most(texts: tuple[str, ...]) -> Counter[str]:
+    """Each blank, as often as any one of some texts has it."""
+    return reduce(or_, map(blanks_of, texts))
 
 
 @lru_cache(maxsize=256)
@@ -119,13 +130,16 @@ def _read(path: Path, version: tuple[int, ...]) -> Catalog:
     lines = ['msgid ""', f'msgstr "Plural-Forms: nplurals={plurals.size}; plural=0;\\n"']
     by_line: dict[int | None, _Entry] = {}
     for entry in entries:
-        if not entry.is_header:
+        if entry is not header:
+            if not entry.has_a_text:
+                hint = "only the header, of which there is one, has none"
+                raise fault(source, entry.line, "bad-syntax", "this `msgid` is empty", hint)
             _check_forms(source, entry, plurals.size)
             keywords = [line.partition(" ")[0] for line in entry.lines]
             by_line[len(lines) + keywords.index("msgid") + 1] = entry
             lines += entry.lines
-    found = {}
-    for message in read_po(lines, abort_invalid=True):  # type: ignore[arg-type,unused-ignore]
+    found, keys = {}, set()
+    for message in read_po(lines, abort_invalid=True):
         if not message.id:
             continue
         line = by_line.pop(message.lineno).line
@@ -133,13 +147,14 @@ def _read(path: Path, version: tuple[int, ...]) -> Catalog:
             (each,) if isinstance(each, str) else tuple(each or ())
             for each in (message.id, message.string)
         )
+        keys.add((message.context, originals[0]))
         if any(map(str.strip, forms)) and not message.fuzzy:
             _check_texts(source, line, originals, forms)
             found[message.context, originals[0]] = forms
     for entry in by_line.values():
         message_text = "this text is in the file twice"
         raise fault(source, entry.line, "duplicate-text", message_text, "remove one of the two")
-    return Catalog(language, found, plurals)
+    return Catalog(language, found, plurals, frozenset(keys), source.text)
 
 
 def _decoded(path: Path) -> Source:
@@ -169,9 +184,14 @@ class _Entry:
     keywords: list[str]
 
     @property
+    def has_a_text(self) -> bool:
+        body = dropwhile(lambda line: not line.startswith("msgid "), self.lines)
+        first = next((line for line in body if line not in ('msgid ""', '""')), "")
+        return first.startswith(('msgid "', '"'))
+
+    @property
     def is_header(self) -> bool:
-        body = (line for line in self.lines if not line.startswith("#"))
-        return "".join(body).replace('""', "").startswith("msgid msgstr")
+        return not self.has_a_text and "msgctxt" not in self.keywords
 
 
 def _entries(source: Source) -> list[_Entry]:
@@ -180,7 +200,10 @@ def _entries(source: Source) -> list[_Entry]:
     for number, line in enumerate(map(str.strip, source.text.split("\n")), 1):
         if not line or line.startswith("#"):
             # Flags go with the entry below them, even if that is commented out.
-            flags = [] if line.startswith("#~") else flags + [line] * line.startswith("#,")
+            if line.startswith("#~"):
+                flags = []
+            elif line.startswith("#,"):
+                flags.append(line)
             continue
         found = _LINE.fullmatch(line)
         if found is None or (found[2] and found[1] != "msgstr"):
@@ -260,7 +283,7 @@ def _check_texts(
     source: Source, line: int, originals: tuple[str, ...], forms: tuple[str, ...]
 ) -> None:
     original = " ".join(originals)
-    wanted, given = blanks_of(original), set[str]().union(*map(blanks_of, forms))
+    wanted, given = _most(originals), _most(forms)
     hint = f"copy these as they are: {', '.join(sorted(f'{{{n}}}' for n in wanted))}"
     hint = hint if wanted else "the original has no placeholders"
 
@@ -274,11 +297,14 @@ def _check_texts(
     for steering in set(_STEERS.findall("".join(forms))) - (set(original) & set("\n\t")):
         message = f"this translation holds the control code U+{ord(steering):04X}"
         raise wrong("not-text", message, "remove it")
-    if unknown := given - wanted:
+    if unknown := given.keys() - wanted.keys():
         raise wrong("wrong-placeholder", f"the original has no `{{{min(unknown)[:40]}}}`")
     # One plural form may leave out the count, as in "a card", if another has it.
-    if missing := wanted - given:
+    if missing := wanted.keys() - given.keys():
         raise wrong("wrong-placeholder", f"this translation leaves out `{{{min(missing)}}}`")
+    # Sentences nest, so a blank that is repeated at each level could fill the memory.
+    if repeated := given - wanted:
+        raise wrong("wrong-placeholder", f"this translation repeats `{{{min(repeated)}}}`")
     if any(map(_has_a_lone_brace, forms)) and not _has_a_lone_brace(original):
         raise wrong("wrong-placeholder", "this translation has a brace with no partner")
 

@@ -62,9 +62,9 @@ def _is_code(wanted: Pathlike) -> bool:
 
 
 def _named_for(path: Path) -> str:
-    """The language of a file whose header names none, if it is called `NAME.CODE.po`."""
-    code = Path(path.stem).suffix[1:]
-    return code if CODE.fullmatch(code) else "en"
+    """The language of a file whose header names none, if it is called `CODE.po` or the like."""
+    code = path.stem.rpartition(".")[2]
+    return code if CODE.fullmatch(code) and catalogs.locale_of(code) != "en" else "en"
 
 
 def _homes(game: Game | None, texts: Pathlike | None) -> list[_Home]:

@@ -1,31 +1,53 @@
 """Writes texts as a `.pot` file, or as a `.po` with the translations that they already have."""
 
+import re
 from collections.abc import Iterable
 from io import BytesIO
+from typing import Final
 
-from babel.messages import Catalog
+from babel import messages
 from babel.messages.plurals import get_plural
 from babel.messages.pofile import write_po
 
-from trickrules.present.translation.catalogs import TWO_FORMS, Plurals, locale_of, plurals_of
+from trickrules.present.translation.catalogs import (
+    TWO_FORMS,
+    Catalog,
+    Plurals,
+    locale_of,
+    plurals_of,
+)
 from trickrules.present.translation.language import ENGLISH, Language
 from trickrules.present.translation.texts import Text
 
-_COUNTS_TRIED = (*range(201), 1_000_000)
+_COUNTS_TRIED: Final = (*range(201), 1_000_000)
 
 
 def written(texts: Iterable[Text], language: Language | None = None) -> str:
+    """A new file. Babel's own header would have the time, and invented addresses."""
+    plurals = _plurals(language)
     header = ["MIME-Version: 1.0", "Content-Type: text/plain; charset=UTF-8"]
     header += ["Content-Transfer-Encoding: 8bit", f"Language: {language.code if language else ''}"]
-    catalog, plurals = Catalog(), _plurals(language)
-    catalog.mime_headers = [("Plural-Forms", plurals.rule)]
     if language:
         header.append(f"Plural-Forms: {plurals.rule}")
+    quoted = "".join(f'"{line}\\n"\n' for line in header)
+    return f'msgid ""\nmsgstr ""\n{quoted}{_entries(texts, language or ENGLISH, plurals)}'
+
+
+def extended(catalog: Catalog, texts: Iterable[Text], language: Language) -> str:
+    """A file with more texts at its end, so that its comments and drafts all stay."""
+    kept = re.sub(r"charset=[\w-]+", "charset=UTF-8", catalog.text.rstrip(), count=1)
+    return f"{kept}\n{_entries(texts, language, catalog.plurals)}"
+
+
+def _entries(texts: Iterable[Text], language: Language, plurals: Plurals) -> str:
+    catalog = messages.Catalog()
+    catalog.mime_headers = [("Plural-Forms", plurals.rule)]
     for text in texts:
-        forms = _forms(text, language or ENGLISH, plurals)
+        forms = _forms(text, language, plurals)
+        is_plural = text.plural or len(forms) > 1
         message = catalog.add(
-            (text.text, text.plural or text.text) if len(forms) > 1 or text.plural else text.text,
-            forms if len(forms) > 1 or text.plural else forms[0],
+            (text.text, text.plural or text.text) if is_plural else text.text,
+            forms if is_plural else forms[0],
             [text.place] if text.place else [],
             auto_comments=[text.note] if text.note else [],
             context=text.context,
@@ -33,10 +55,8 @@ def written(texts: Iterable[Text], language: Language | None = None) -> str:
         # Babel takes a per cent sign or a brace for Python's formatting, which is never used.
         message.flags.clear()
     body = BytesIO()
-    # Babel's own header has the time and invented addresses.
     write_po(body, catalog, width=100, omit_header=True, include_lineno=False)
-    quoted = "".join(f'"{line}\\n"\n' for line in header)
-    return f'msgid ""\nmsgstr ""\n{quoted}\n{body.getvalue().decode().rstrip()}\n'
+    return f"\n{body.getvalue().decode().rstrip()}\n" if len(catalog) else ""
 
 
 def _plurals(language: Language | None) -> Plurals:
