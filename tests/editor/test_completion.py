@@ -44,6 +44,7 @@ def offered(after, line):
         ("players 3\n", "use |", "melds", "hearts"),
         ("players 3\n", "ranking:\n    ties: |", "first last", "dealer"),
         ("    score: total\n", "    var x per |", "player team", "dealer"),
+        ("    score: total\n", "    var x in |", "level", "dealer"),
         (VARIANT, "    replace step |", "deal tally", "follow_suit"),
         (VARIANT, "    define own = 1\n    define other(x) = |", "own x goal", "p"),
         (EXAMPLE, "    expect |", "turn over contract", "p"),

@@ -156,6 +156,7 @@ def test_formatting_edits_only_the_lines_that_change():
     assert formatting(opened("players  3\npot").document("mine")) == []
 
 
+@pytest.mark.slow
 def test_only_the_server_needs_pygls():
     modules = "completion, fixes, formatting, hover, outline, problems, rename"
     code = f"import sys; from trickrules.editor import {modules}; print(*sys.modules)"

@@ -92,9 +92,9 @@ def test_a_local_in_a_step_that_a_child_replaces_is_not_the_childs_name(tmp_path
 @pytest.mark.parametrize(
     ("marked", "new", "reason"),
     [
-        ("var |total", "goal", "already a `goal`, at mine:3"),
-        ("var |total", "high", "already a `high`"),
-        ("step |deal", "tally", "already a `tally`"),
+        ("var |total", "goal", "`goal` is taken, at mine:3"),
+        ("var |total", "high", "`high` is taken"),
+        ("step |deal", "tally", "`tally` is taken"),
         ("var |total", "dealer", "already means something"),
         ("var |total", "AS", "already means something"),
         ("may |stop", "play", "already means something"),
@@ -137,6 +137,7 @@ def test_a_name_that_a_child_has_taken_is_refused(tmp_path):
         renamed(workspace, base, "define |doubled", "prize")
 
 
+@pytest.mark.slow
 def test_a_bundled_file_is_never_edited():
     text = 'game Mine extends oh_hell "x"\ndefine _top = max(players by score)\n'
     workspace = opened(text)

@@ -25,6 +25,7 @@ def start(where):
     return where.start.line, where.start.character
 
 
+@pytest.mark.slow
 def test_a_session_with_a_parent_and_its_child(tmp_path):
     folder = tmp_path / "mis juegos é"
     folder.mkdir()
@@ -63,7 +64,7 @@ def test_a_session_with_a_parent_and_its_child(tmp_path):
             edit = await editor.text_document_rename_async(lsp.RenameParams(new_name="t", **total))
             counts = {uri: len(edits) for uri, edits in edit.changes.items()}
             assert counts == {base: BASE.count("total"), child: 1}
-            with pytest.raises(JsonRpcException, match="already a `goal`") as refusal:
+            with pytest.raises(JsonRpcException, match="`goal` is taken") as refusal:
                 await editor.text_document_rename_async(lsp.RenameParams(new_name="goal", **total))
             assert refusal.value.code == REFUSED
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from trickrules.compiler.examples import options_of
 from trickrules.compiler.model import Model
@@ -38,6 +38,7 @@ class Analysis:
     """The same, or for a part, a game that uses it if there is one."""
     unloadable: tuple[Diagnostic, ...] = ()
     """Why the files that it names could not be had. `own` is then the file alone."""
+    _variants: dict[int, Run] = field(factory=dict, init=False, eq=False)
 
     @property
     def source(self) -> Source:
@@ -63,14 +64,17 @@ class Analysis:
         """With the default options, and the errors that `load` gives."""
         return self._run({}, whole=self.is_playable)
 
-    @cached_property
-    def variants(self) -> list[Run]:
-        return [self._run(options) for options in variant_setups(self.game)]
+    def variants(self) -> Iterator[Run]:
+        """With each variant switched. A caller may stop between two, and later go on from there."""
+        for index, options in enumerate(variant_setups(self.game)):
+            if index not in self._variants:
+                self._variants[index] = self._run(options)
+            yield self._variants[index]
 
     @cached_property
     def models(self) -> list[Model]:
         """The plain game's comes first."""
-        found = [self.plain.model, *(run.model for run in self.variants)]
+        found = [self.plain.model, *(run.model for run in self.variants())]
         items = parse(self.game.files[0]).items
         if examples := [item for item in items if isinstance(item, nodes.Example)]:
             found.append(_learn(self.game, {}, examples, Model()))

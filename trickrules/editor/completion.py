@@ -52,6 +52,7 @@ _PLACES: Final = {
     r".* per": "per",
     r".* seen by": "seen",
     r"var .*(:|set of)": "type choice",
+    r"var .* in( .* ,)?": "choice",
     r"cards": "pile",
     r"cards .*:.*|NAME \|?= \{( .* ,)?": "card",
     r"(moves )?NUMBER :( .* ,)?": "may play",

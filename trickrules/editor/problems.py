@@ -1,6 +1,7 @@
 """The errors and warnings of a file that can be found without playing it."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
 
 from attrs import frozen
@@ -51,7 +52,7 @@ def diagnostics(analysis: Analysis, *, thorough: bool) -> dict[Diagnostic, str]:
         return dict.fromkeys(analysis.plain.errors, "")
     models = analysis.models if thorough else [analysis.plain.model]
     found = dict.fromkeys(unused_names(analysis.game, models), "")
-    for run in (analysis.plain, *(analysis.variants if thorough else ())):
+    for run in (analysis.plain, *(analysis.variants() if thorough else ())):
         note = "".join(f" (with {n} = {str(v).lower()})" for n, v in run.options.items())
         for each in _of_run(run):
             found.setdefault(each, note)
@@ -80,10 +81,10 @@ def _link(analysis: Analysis, file: str) -> Span:
     return next((node.span for node in (*direct, *parent, *uses)), Span(source, 0, 0, 1, 1))
 
 
-def _cause(workspace: Workspace, analysis: Analysis, found: Diagnostic) -> Location:
+def _cause(workspace: Workspace, analysis: Analysis, found: Diagnostic) -> Location | None:
     for source in analysis.files:
         if source.name == found.file:
             document = workspace.document_of(source)
             return Location(document.name, document.faulty(found))
     line = Position(found.line - 1, 0)
-    return Location(found.file, Range(line, line))
+    return Location(found.file, Range(line, line)) if Path(found.file).is_absolute() else None

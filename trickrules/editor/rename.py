@@ -104,7 +104,7 @@ def _check_free(analysis: Analysis, key: Key, new: str) -> None:
     """A second declaration would be no error in a patch, where it takes the first one's place."""
     for other in mentions.declarations(analysis) if key.space != "local" else ():
         if other.key == Key(key.space, new):
-            raise Unsafe(f"there is already a `{new}`, at {_place(other.span)}")
+            raise Unsafe(f"`{new}` is taken, at {_place(other.span)}")
     taken = {
         "value": [*(each.name for each in BUILT_INS), *mentions.deck_words(analysis.pack)],
         "may": _own_verbs(analysis),
@@ -143,7 +143,7 @@ def _meanings(found: list[Mention]) -> list[tuple[str, int | None, str]]:
 
 
 def _errors(analysis: Analysis) -> Counter[tuple[str, int, str]]:
-    runs = (analysis.plain, *analysis.variants)
+    runs = (analysis.plain, *analysis.variants())
     return Counter((error.file, error.line, error.code) for run in runs for error in run.errors)
 
 

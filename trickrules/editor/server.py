@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO, Final
+from typing import BinaryIO, Final, TypeAlias
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
@@ -23,6 +23,7 @@ from trickrules.editor.outline import Heading, outline
 from trickrules.editor.problems import Problem, problems
 from trickrules.editor.workspace import Workspace, canonical
 
+_Report: TypeAlias = lsp.PublishDiagnosticsParams
 _GATHER: Final = 0.01
 """Seconds to wait for edits that are already on their way, so that only the last is checked."""
 _PAUSE: Final = 0.4
@@ -64,7 +65,8 @@ class _Server(LanguageServer):
         self.is_shut_down = False
         self.uris: dict[str, str] = {}
         """The editor's own address for each open file, the latest to be edited last."""
-        self._published: dict[str, tuple[int | None, list[Problem]]] = {}
+        self._first_reports: dict[str, _Report] = {}
+        self._published: dict[str, _Report] = {}
         self._checking: asyncio.Task[None] | None = None
 
     def take(self, uri: str) -> None:
@@ -78,8 +80,9 @@ class _Server(LanguageServer):
         name = _name(uri)
         self.files.close(name)
         self.uris.pop(name, None)
+        self._first_reports.pop(name, None)
         self._published.pop(name, None)
-        self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+        self.text_document_publish_diagnostics(_Report(uri, []))
         self.check()
 
     def check(self) -> None:
@@ -89,25 +92,41 @@ class _Server(LanguageServer):
         self._checking = asyncio.create_task(self._check())
 
     async def _check(self) -> None:
-        for wait, thorough in ((_GATHER, False), (_PAUSE, True)):
-            for name in reversed(list(self.uris)):
-                await asyncio.sleep(wait)
-                wait = _GATHER
-                try:
-                    self._publish(name, problems(self.files, name, thorough=thorough))
-                except Exception as error:
-                    logging.getLogger(__name__).exception("could not check %s", name)
-                    self.report_server_error(error, JsonRpcException)
+        """Requests are answered, and an edit stops this, at each `await`."""
+        names = list(reversed(self.uris))
+        for name in names:
+            await asyncio.sleep(_GATHER)
+            with self._surviving(name):
+                report = self._report(name, thorough=False)
+                # Sent again, it would take back for a moment what the thorough check has added.
+                if report != self._first_reports.get(name):
+                    self._first_reports[name] = report
+                    self._publish(name, report)
+        await asyncio.sleep(_PAUSE)
+        for name in names:
+            with self._surviving(name):
+                for _ in self.files.analysis(name).variants():
+                    await asyncio.sleep(_GATHER)
+                self._publish(name, self._report(name, thorough=True))
 
-    def _publish(self, name: str, found: list[Problem]) -> None:
-        uri = self.uris[name]
+    @contextmanager
+    def _surviving(self, name: str) -> Iterator[None]:
+        """A fault of ours in one file is reported, and the other files are still checked."""
+        try:
+            yield
+        except Exception as error:
+            logging.getLogger(__name__).exception("could not check %s", name)
+            self.report_server_error(error, JsonRpcException)
+
+    def _report(self, name: str, *, thorough: bool) -> _Report:
+        uri, found = self.uris[name], problems(self.files, name, thorough=thorough)
         edition = self.workspace.get_text_document(uri).version
-        if self._published.get(name) != (edition, found):
-            self._published[name] = edition, found
-            listed = [self.diagnostic(each) for each in found]
-            self.text_document_publish_diagnostics(
-                lsp.PublishDiagnosticsParams(uri, listed, edition)
-            )
+        return _Report(uri, list(map(self.diagnostic, found)), edition)
+
+    def _publish(self, name: str, report: _Report) -> None:
+        if report != self._published.get(name):
+            self._published[name] = report
+            self.text_document_publish_diagnostics(report)
 
     def diagnostic(self, problem: Problem) -> lsp.Diagnostic:
         cause = problem.cause and self.location(problem.cause)
