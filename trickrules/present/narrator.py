@@ -119,6 +119,25 @@ class Narrator:
             for each in story.tell(self._cast, position, since)
         ]
 
+    def rules(self) -> list[dict[str, Any]]:
+        """The rules in effect as `trickrules show` words them, as JSON and in English only.
+
+        Each chapter has a `title` and `blocks`, whose `type` is `paragraph`, `list` (with
+        `numbered` and `items`) or `table` (with `header` and `rows`). A paragraph or an item has
+        a `lead` to set in bold, its `text`, and the `items` under it.
+
+        >>> import trickrules
+        >>> chapter = trickrules.Narrator(trickrules.load("julepe", players=4)).rules()[0]
+        >>> chapter["title"], chapter["blocks"][0]["type"]
+        ('Players', 'paragraph')
+        """
+        # Most programs never ask, and the rulebook is slow to import.
+        from trickrules.present.rulebook import rendering, rulebook
+
+        game = self._cast.game
+        options = {**game.options, "players": game.seat_count}
+        return rendering.as_data(rulebook.rulebook(internals.sources(game), options))
+
     def value(self, name: str, value: Any) -> str:
         """What a variable, pile, pot, display or option holds, for one seat if it is per player."""
         return phrases.text(self._value(name, value))

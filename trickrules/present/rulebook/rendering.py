@@ -1,8 +1,8 @@
-"""Lays a document out for a terminal, or as Markdown. A ruleset's words stay plain text in both."""
+"""Lays a document out for a terminal, as Markdown or as JSON. A ruleset's words stay plain text."""
 
 import re
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 
 from rich.console import Console
 from rich.table import Table
@@ -74,6 +74,35 @@ def print_grid(grid: Grid, console: Console, indent: str = "") -> None:
         line = Text.assemble(indent, *((part.text, part.style or "") for part in segments))
         line.rstrip()
         console.print(line, soft_wrap=True)
+
+
+def as_data(document: Document) -> list[dict[str, Any]]:
+    """The chapters, as `Narrator.rules` describes them."""
+    return [
+        {"title": part.title, "blocks": list(map(_block_data, part.blocks))}
+        for part in document.parts
+    ]
+
+
+def _block_data(block: Block) -> dict[str, Any]:
+    match block:
+        case Item():
+            return {"type": "paragraph", **_item_data(block)}
+        case Listing():
+            items = list(map(_item_data, block.items))
+            return {"type": "list", "numbered": block.numbered, "items": items}
+        case Grid():
+            rows = [list(map(_plain, row)) for row in block.rows]
+            return {"type": "table", "header": list(block.header), "rows": rows}
+
+
+def _item_data(item: Item) -> dict[str, Any]:
+    items = list(map(_item_data, item.children))
+    return {"lead": _plain(_lead(item)), "text": _plain(item.text), "items": items}
+
+
+def _plain(text: str) -> str:
+    return "".join(piece for piece, _ in runs(text))
 
 
 def markdown(block: Block) -> str:
