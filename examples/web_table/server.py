@@ -4,11 +4,12 @@ import argparse
 import asyncio
 import json
 import mimetypes
+import re
 import secrets
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing, suppress
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,9 +30,12 @@ except ModuleNotFoundError as missing:
         'run `pip install ".[web]"` in the trickrules checkout'
     ) from None
 
-import descriptions
+import lobby
+import texts
+from refusals import Refused, by_the_rules
 from store import Store
-from table import BotSettings, Refused, Table, Visitor, log
+from table import BotSettings, Table, Visitor, fails_at, log
+from texts import N_
 
 LARGEST_MESSAGE = 4096
 STATIC = Path(__file__).parent / "static"
@@ -46,8 +50,18 @@ PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
 }
-NO_TABLE = "There is no such table"
-NOT_STORED = "The server could not store that, so nothing has changed. Try again"
+MARKED = re.compile(r'\b_\(\s*"([^"]+)"|\bdata-text>([^<]+)<')
+NO_TABLE = N_("There is no such table")
+NOT_STORED = N_("The server could not store that, so nothing has changed. Try again")
+TYPES = "move, choose, speak, sit, add_bots, leave, play_again or ping"
+
+KINDS: dict[type, str] = {
+    str: "a string",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
 
 T = TypeVar("T")
 
@@ -63,67 +77,87 @@ class Server:
             routes=[
                 Route("/", self.page),
                 Route("/t/{table}", self.page),
+                Route("/api/texts", self.page_texts),
                 Route("/api/games", self.games),
                 Route("/api/tables", self.create, methods=["POST"]),
                 Route("/api/tables/{table}", self.describe),
+                Route("/api/tables/{table}/rules", self.rules),
                 WebSocketRoute("/api/tables/{table}/socket", self.socket),
                 Mount("/static", StaticFiles(directory=STATIC)),
-            ]
+            ],
+            exception_handlers={trickrules.TranslationError: bad_catalog},
         )
 
     async def page(self, request: Request) -> Response:
         return FileResponse(STATIC / "index.html", headers=PAGE_HEADERS)
 
-    async def games(self, request: Request) -> Response:
-        return respond(await asyncio.to_thread(lambda: self._menu))
+    async def page_texts(self, request: Request) -> Response:
+        words = words_for(request)
+        # Translators: The name of the catalog's own language, in that language.
+        names = {code: texts.narrator(code).text("English") for code in texts.languages()}
+        translated = {text: words.text(text) for text in marked_in_pages()}
+        return respond({"language": words.language, "languages": names, "texts": translated})
 
-    @cached_property
-    def _menu(self) -> list[dict[str, Any]]:
-        """Built on first use, so that a restarted server is back at its tables at once."""
-        return [descriptions.menu(id, trickrules.load(at)) for id, at in self._rulesets.items()]
+    async def games(self, request: Request) -> Response:
+        language = language_of(request)
+        menu = (lobby.entry(id, source, language) for id, source in self._rulesets.items())
+        return respond(await asyncio.to_thread(list, menu))
 
     async def create(self, request: Request) -> Response:
+        words = words_for(request)
         try:
             wanted = parse(await read_body(request))
             # A client picks from the menu. It never names a file.
             source = self._rulesets.get(need(wanted, "game", str))
             if source is None:
-                raise Refused("no-game", "This server has no such game")
+                raise Refused("no-game", N_("This server has no such game"))
             options = need({"options": {}} | wanted, "options", dict)
             opening = await asyncio.to_thread(lambda: trickrules.load(source, **options).start())
             id = secrets.token_urlsafe(12)
             self._store.begin_match(id, opening)
         except Refused as refused:
-            return respond(refused.to_dict(), 413 if refused.rule == "too-large" else 400)
+            return respond(refused.to_dict(words), 413 if refused.rule == "too-large" else 400)
         except trickrules.TrickrulesError as error:
-            return respond(Refused("bad-options", str(error)).to_dict(), 400)
+            return respond(Refused("bad-options", "{why}", why=str(error)).to_dict(words), 400)
         except sqlite3.Error:
             log.exception("could not store a new table")
-            return respond(Refused("not-stored", NOT_STORED).to_dict(), 503)
+            return respond(Refused("not-stored", NOT_STORED).to_dict(words), 503)
         return respond({"table": id}, 201)
 
     async def describe(self, request: Request) -> Response:
         if table := self._table(request.path_params["table"]):
-            return respond(descriptions.full(table.state.game))
-        return respond(Refused("no-table", NO_TABLE).to_dict(), 404)
+            return respond(lobby.described(table.state.game, language_of(request)))
+        return respond(Refused("no-table", NO_TABLE).to_dict(words_for(request)), 404)
+
+    async def rules(self, request: Request) -> Response:
+        if table := self._table(request.path_params["table"]):
+            return respond(await asyncio.to_thread(trickrules.Narrator(table.state.game).rules))
+        return respond(Refused("no-table", NO_TABLE).to_dict(words_for(request)), 404)
 
     async def socket(self, socket: WebSocket) -> None:
         await socket.accept()
+        visitor = Visitor()
         with suppress(WebSocketDisconnect):
             try:
                 hello = parse(await receive(socket))
                 if hello.get("type") != "hello":
                     raise Refused("malformed", "The first message must be `hello`")
                 token = None if hello.get("token") is None else need(hello, "token", str)
-                await self._visit(socket, token)
+                if hello.get("language") is not None:
+                    visitor.language = need(hello, "language", str)
+                await self._visit(socket, visitor, token)
             except Refused as refused:
-                await send(socket, refused.to_dict())
+                await send(socket, refused.to_dict(texts.narrator(visitor.language or "en")))
                 await socket.close(1008)
 
-    async def _visit(self, socket: WebSocket, token: str | None) -> None:
-        table, visitor = self._table(socket.path_params["table"]), Visitor()
+    async def _visit(self, socket: WebSocket, visitor: Visitor, token: str | None) -> None:
+        table = self._table(socket.path_params["table"])
         if table is None:
             raise Refused("no-table", NO_TABLE)
+        try:
+            texts.narrator(visitor.language or "en", table.state.game)
+        except trickrules.TranslationError as error:
+            raise damaged(error) from None
         table.arrive(visitor, token)
         self._open_tables[table.id] = table
         updates = asyncio.create_task(send_updates(socket, table, visitor))
@@ -132,7 +166,7 @@ class Server:
                 await send(socket, answer(table, visitor, await receive(socket)))
         finally:
             updates.cancel()
-            table.leave(visitor)
+            table.disconnect(visitor)
             if not table.visitors:
                 del self._open_tables[table.id]
 
@@ -145,27 +179,49 @@ class Server:
 
 
 def answer(table: Table, visitor: Visitor, text: str | bytes) -> dict[str, Any]:
-    """Do what a message asks. Every message gets one reply: `ok` once stored, or `refused`."""
+    """Every message gets one reply: `ok` once stored, `refused`, or `pong`."""
+    words = texts.narrator(visitor.language or "en")
     try:
-        message = parse(text)
-        match message.get("type"):
-            case "move":
-                move, at = need(message, "move", str), need(message, "at", int)
-                table.move(visitor, move, at, need({"picked": 0} | message, "picked", int))
-            case "sit":
-                token = table.sit(visitor, need(message, "seat", int), need(message, "name", str))
-                return {"type": "ok", "token": token} if token else {"type": "ok"}
-            case "add_bots":
-                table.add_bots(visitor)
-            case "play_again":
-                table.play_again(visitor)
-            case _:
-                raise Refused("malformed", "`type` must be move, sit, add_bots or play_again")
+        return obey(table, visitor, parse(text))
     except Refused as refused:
-        return refused.to_dict()
+        return refused.to_dict(words)
+    except trickrules.IllegalMove as illegal:
+        return by_the_rules(illegal.refusal, visitor.felt.say if visitor.felt else None)
+    except trickrules.RuleFailure as failure:
+        log.error("the ruleset failed at table %s\n%s", table.id, failure)
+        # The match goes on, and the failure's own message could name a hidden card.
+        return fails_at(failure.line).to_dict(words)
     except sqlite3.Error:
         log.exception("could not store a change to table %s", table.id)
-        return Refused("not-stored", NOT_STORED).to_dict()
+        return Refused("not-stored", NOT_STORED).to_dict(words)
+
+
+def obey(table: Table, visitor: Visitor, message: dict[str, Any]) -> dict[str, Any]:
+    message = {"picked": 0, "retire": False} | message
+    match message.get("type"):
+        case "move":
+            move, at = need(message, "move", str), need(message, "at", int)
+            table.move(visitor, move, at, need(message, "picked", int))
+        case "choose":
+            moves, at = need(message, "moves", list), need(message, "at", int)
+            if not moves or any(type(move) is not str for move in moves):
+                raise Refused("malformed", "`moves` must hold one or more strings")
+            table.choose(visitor, moves, at, need(message, "picked", int))
+        case "speak":
+            table.speak(visitor, need(message, "on", bool))
+        case "sit":
+            if token := table.sit(visitor, need(message, "seat", int), need(message, "name", str)):
+                return {"type": "ok", "token": token}
+        case "add_bots":
+            table.add_bots(visitor)
+        case "leave":
+            table.leave(visitor, need(message, "retire", bool))
+        case "play_again":
+            table.play_again(visitor)
+        case "ping":
+            return {"type": "pong"}
+        case _:
+            raise Refused("malformed", f"`type` must be {TYPES}")
     return {"type": "ok"}
 
 
@@ -203,6 +259,29 @@ async def read_body(request: Request) -> bytes:
     return body
 
 
+def language_of(request: Request) -> str:
+    return request.query_params.get("language", "en")
+
+
+def words_for(request: Request) -> trickrules.Narrator:
+    return texts.narrator(language_of(request))
+
+
+@cache
+def marked_in_pages() -> list[str]:
+    """The texts of `_("…")` in the scripts, and of the elements that have `data-text`."""
+    pages = (path.read_text("utf-8") for path in (STATIC / "index.html", *STATIC.glob("*.js")))
+    return [a or b for page in pages for a, b in MARKED.findall(page)]
+
+
+async def bad_catalog(request: Request, error: Exception) -> Response:
+    return respond(damaged(error).to_dict(texts.narrator("en")), 500)
+
+
+def damaged(error: Exception) -> Refused:
+    return Refused("bad-catalog", "{why}", why=str(error))
+
+
 def respond(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content), status, media_type="application/json")
 
@@ -217,8 +296,7 @@ def parse(text: str | bytes) -> dict[str, Any]:
 def need(message: Mapping[str, Any], key: str, kind: type[T]) -> T:
     value = message.get(key)
     if type(value) is not kind:
-        name = {"str": "a string", "int": "a whole number", "dict": "an object"}[kind.__name__]
-        raise Refused("malformed", f"`{key}` must be {name}")
+        raise Refused("malformed", f"`{key}` must be {KINDS[kind]}")
     return value
 
 
@@ -247,14 +325,12 @@ def main() -> None:
             trickrules.load(path)
     except trickrules.TrickrulesError as error:
         raise SystemExit(str(error)) from None
-    rulesets: dict[str, str | Path] = {path.stem: path for path in args.rulesets}
-    rulesets |= {name: name for name in trickrules.catalog() if name not in rulesets}
     try:
         store = Store(args.db)
     except (OSError, sqlite3.Error) as error:
         parser.error(f"cannot keep tables in {args.db}: {error}")
     with closing(store):
-        server = Server(rulesets, store, BotSettings(args.rollouts, args.pause))
+        server = Server(lobby.sources(args.rulesets), store, BotSettings(args.rollouts, args.pause))
         print(f"Open http://{args.host}:{args.port}/ to play. Ctrl-C stops the server.", flush=True)
         uvicorn.run(
             server.app,

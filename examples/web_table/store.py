@@ -1,13 +1,15 @@
 """Tables in SQLite. Each method that writes has reached the disk by the time it returns."""
 
 import sqlite3
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import trickrules
 
-# A match is its opening save, which holds the ruleset and the seed, plus one row for each move.
-# `at` puts the moves in order, and may have gaps. A `seat` of NULL is whichever seat was to move.
+# A match is a save, which holds the ruleset and the seed, plus one row for each move since.
+# `at` only puts the moves in order: it may have gaps, and is never compared with a count of events,
+# which a new release may change. A `seat` of NULL is whichever seat was to move.
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
@@ -19,6 +21,12 @@ CREATE TABLE IF NOT EXISTS seats (
 CREATE TABLE IF NOT EXISTS moves (
     table_id TEXT NOT NULL, at INTEGER NOT NULL, move TEXT NOT NULL, seat INTEGER,
     PRIMARY KEY (table_id, at)
+);
+CREATE TABLE IF NOT EXISTS last_matches (
+    table_id TEXT PRIMARY KEY, number INTEGER NOT NULL, ending TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS failures (
+    table_id TEXT PRIMARY KEY, file TEXT, line INTEGER, message TEXT, source TEXT
 );
 """
 
@@ -32,6 +40,23 @@ class Player:
     @property
     def is_bot(self) -> bool:
         return self.token_hash is None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Where and how the ruleset went wrong on a bot's move, which ends the match."""
+
+    file: str
+    line: int
+    message: str
+    source: str
+
+
+@dataclass(frozen=True)
+class LastMatch:
+    number: int
+    """How many matches the table has finished."""
+    ending: trickrules.State
 
 
 class Store:
@@ -50,24 +75,39 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
-    def begin_match(self, table: str, opening: trickrules.State) -> None:
+    def begin_match(
+        self, table: str, opening: trickrules.State, last: LastMatch | None = None
+    ) -> None:
         with self._db:
-            self._db.execute("REPLACE INTO tables VALUES (?, ?)", (table, opening.save()))
-            self._db.execute("DELETE FROM moves WHERE table_id = ?", (table,))
+            self._write_match(table, opening)
+            self._db.execute("DELETE FROM failures WHERE table_id = ?", (table,))
+            if last:
+                row = table, last.number, last.ending.save()
+                self._db.execute("REPLACE INTO last_matches VALUES (?, ?, ?)", row)
 
-    def set_players(self, table: str, players: dict[int, Player]) -> None:
+    def set_players(
+        self, table: str, players: dict[int, Player], state: trickrules.State | None = None
+    ) -> None:
+        """With a `state`, the match changes too, in a way that no move stands for."""
         rows = [(table, seat, p.name, p.token_hash) for seat, p in players.items()]
         with self._db:
             self._db.execute("DELETE FROM seats WHERE table_id = ?", (table,))
             self._db.executemany("INSERT INTO seats VALUES (?, ?, ?, ?)", rows)
+            if state:
+                self._write_match(table, state)
 
-    def add_move(self, table: str, seat: int, move: trickrules.Move) -> None:
+    def add_moves(self, table: str, moves: Iterable[tuple[int, trickrules.Move]]) -> None:
         after_the_last = "SELECT :id, coalesce(max(at) + 1, 0), :move, :seat FROM moves"
         with self._db:
-            self._db.execute(
+            self._db.executemany(
                 f"INSERT INTO moves {after_the_last} WHERE table_id = :id",
-                {"id": table, "move": str(move), "seat": seat},
+                [{"id": table, "move": str(move), "seat": seat} for seat, move in moves],
             )
+
+    def set_failure(self, table: str, failure: Failure) -> None:
+        row = table, *astuple(failure)
+        with self._db:
+            self._db.execute("REPLACE INTO failures VALUES (?, ?, ?, ?, ?)", row)
 
     def state(self, table: str) -> trickrules.State | None:
         """The table's match as it stands, or `None` if there is no such table."""
@@ -81,5 +121,19 @@ class Store:
         return state
 
     def players(self, table: str) -> dict[int, Player]:
-        query = "SELECT seat, name, token_hash FROM seats WHERE table_id = ?"
+        query = "SELECT seat, name, token_hash FROM seats WHERE table_id = ? ORDER BY seat"
         return {seat: Player(*rest) for seat, *rest in self._db.execute(query, (table,))}
+
+    def failure(self, table: str) -> Failure | None:
+        query = "SELECT file, line, message, source FROM failures WHERE table_id = ?"
+        row = self._db.execute(query, (table,)).fetchone()
+        return Failure(*row) if row else None
+
+    def last_match(self, table: str) -> LastMatch | None:
+        query = "SELECT number, ending FROM last_matches WHERE table_id = ?"
+        row = self._db.execute(query, (table,)).fetchone()
+        return LastMatch(row[0], trickrules.restore(row[1])) if row else None
+
+    def _write_match(self, table: str, state: trickrules.State) -> None:
+        self._db.execute("REPLACE INTO tables VALUES (?, ?)", (table, state.save()))
+        self._db.execute("DELETE FROM moves WHERE table_id = ?", (table,))

@@ -9,8 +9,10 @@ from contextlib import ExitStack
 import pytest
 
 import trickrules
-from tests.examples.web import PATIENCE, Client, Server
+from tests.examples.web import DOOMED, PATIENCE, Client, Server
 from tests.needs import need, unavailable
+
+pytestmark = pytest.mark.slow
 
 OFFLINE = [
     "--disable-gpu",
@@ -21,7 +23,10 @@ OFFLINE = [
     "--disable-sync",
 ]
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 375, "height": 600}, "has_touch": True, "is_mobile": True}
+ON_ITS_SIDE = {"width": 720, "height": 340}
+CORNER = {"x": 10, "y": 14}
+"""The part of a card that always shows."""
 LEGAL = '#mine [aria-disabled="false"]'
 SPANISH_CARD = re.compile(r"\b[A2-7SCR][OCEB]\b")
 MARKUP = "<img src=x><b>&amp;"
@@ -41,6 +46,7 @@ round:
                 require never "{MARKUP} rule": count(players) == 0
     step play: play tricks
 """
+MARKED_UP_IN_SPANISH = f'msgid "{MARKUP} rule"\nmsgstr "{MARKUP} regla"\n'
 STYLED = """\
 game Styled "Two ways to deal"
 players 2
@@ -49,6 +55,9 @@ deck french
 round:
     step deal: deal 1 to players
     step play: play tricks
+match:
+    until: true
+    winners: highest(players by tricks)
 variant style = long_deal "More cards":
     option size = 2 in 2..5 "Cards"
     replace step deal: deal size to players
@@ -69,8 +78,10 @@ def browser():
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("web")
     (folder / "marked.trick").write_text(MARKED_UP)
+    (folder / "marked.es.po").write_text(MARKED_UP_IN_SPANISH)
     (folder / "styled.trick").write_text(STYLED)
-    with Server(folder, "marked.trick", "styled.trick") as running:
+    (folder / "doomed.trick").write_text(DOOMED)
+    with Server(folder, "marked.trick", "styled.trick", "doomed.trick") as running:
         yield running
     assert "Traceback" not in running.log.read_text()
 
@@ -90,6 +101,7 @@ def pages(devices):
     for page in devices:
         page.on("pageerror", lambda error: errors.append(error))
     yield devices
+    devices[1].set_viewport_size(PHONE["viewport"])
     assert errors == []
 
 
@@ -98,7 +110,7 @@ def open_table(page, server, name, game, players, **options):
     page.fill("#host-name", name)
     page.select_option("#game", game)
     page.select_option("#players", str(players))
-    page.click("summary")
+    page.click("#house-rules summary")
     for option, value in options.items():
         page.fill(f"#option-{option}", str(value))
     page.click("text=Open a table")
@@ -128,11 +140,11 @@ def offered(page):
 
 
 def by_mouse(page, move):
-    page.click(f'[data-move="{move}"]')
+    page.click(f'[data-move="{move}"]', position=CORNER)
 
 
 def by_touch(page, move):
-    page.tap(f'[data-move="{move}"]')
+    page.tap(f'[data-move="{move}"]', position=CORNER)
 
 
 def by_keys(page, move):
@@ -143,11 +155,26 @@ def by_keys(page, move):
     pytest.fail(f"the arrow keys never reach {move}")
 
 
-def careful_move(state):
-    """Join, swap one card, and then play."""
-    moves = [str(move) for move in state.moves]
-    has_swapped = state.history and state.history[-1][0] == state.turn
-    return "done" if "done" in moves and has_swapped else moves[0]
+def boxes(page, selector):
+    found = page.locator(selector).evaluate_all("all => all.map(e => e.getBoundingClientRect())")
+    return [box for box in found if box["width"]]
+
+
+def overlap(a, b):
+    sides = (("left", "right"), ("top", "bottom"))
+    return all(a[start] + 1 < b[end] and b[start] + 1 < a[end] for start, end in sides)
+
+
+def assert_all_in_view(page):
+    """The prompt, the choices and the hand are on the screen, and nothing covers the facts."""
+    size = page.viewport_size
+    for box in boxes(page, "#prompt, #actions button, #hand .card, .plate"):
+        assert 0 <= box["left"] < box["right"] <= size["width"]
+        assert 0 <= box["top"] < box["bottom"] <= size["height"]
+    assert page.evaluate("actions.scrollHeight <= actions.clientHeight")
+    others = boxes(page, ".open-hand, .plate, #prompt, #actions button, #trick .card")
+    for fact in boxes(page, "#middle .tag, #middle figure"):
+        assert not any(overlap(fact, other) for other in others)
 
 
 def cards_seen(states, seat, event_count):
@@ -182,16 +209,19 @@ def test_two_players_and_a_bot_play_julepe_through_a_restart_and_see_no_secret(s
         page, waiting = pages[state.turn], pages[1 - state.turn]
         assert (offered(page), offered(waiting)) == (set(map(str, state.moves)), set())
         make = by_touch if page is bo else by_keys if restarts else by_mouse
-        make(page, careful_move(state))
+        # Join, swap one card, and then play.
+        make(page, str(state.moves[0]))
+        if state.decision.step == "exchange":
+            page.click("#confirm")
         page.wait_for_selector(f'#room:not([data-at="{state.event_count}"])')
 
     assert restarts == 1
     states = server.stored_states(table)
     for seat, page in enumerate(pages):
         wait_until_at(page, state)
-        chips = page.locator("#scores td:nth-child(2)").all_text_contents()
+        chips = page.locator("#scores tbody tr:last-child span").all_text_contents()
         assert chips == [str(count) for count in state["chips"]]
-        assert page.locator("#log .trick_won").count() == 5
+        assert page.locator("#log li").filter(has_text=re.compile("[Tt]rick [1-5]")).count() == 5
         named = set()
         for frame in frames[seat]:
             view = json.loads(frame).get("view") or {"event_count": 0}
@@ -214,10 +244,13 @@ def test_names_and_a_rulesets_words_show_as_text(server, pages):
     ana.locator('[data-move="stay"]').click(force=True)
     assert ana.text_content("#refusal:not(:empty)") == f"{MARKUP} rule"
     ana.click('[data-move="go"]')
-    assert MARKUP in bo.text_content("#log .moved")
+    assert MARKUP in bo.text_content("#log li:has-text('go') bdi")
     assert bo.text_content("#prompt") == f"Waiting for {MARKUP}…"
+    bo.click("#show-menu")
     bo.click("#show-rules")
     assert bo.text_content("#rules-source") == MARKED_UP
+    assert f"{MARKUP} option" in bo.text_content("#rulebook:has(h3)")
+    assert bo.is_hidden("#rules-language")
     assert ana.locator("img").count() == bo.locator("img").count() == 0
 
 
@@ -226,7 +259,7 @@ def test_a_named_value_is_picked_from_a_list_and_brings_its_variants_options(ser
     ana.goto(server.url)
     ana.fill("#host-name", "Ana")
     ana.select_option("#game", "styled")
-    ana.click("summary")
+    ana.click("#house-rules summary")
     assert ana.is_hidden("#option-size")
     ana.select_option("#option-style", "long_deal")
     ana.fill("#option-size", "4")
@@ -266,17 +299,21 @@ def test_each_kind_of_game_can_be_played_on_a_phone_at_its_largest_table(server,
     assert page.locator("#trick .card").count() == len(state["trick"])
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     assert not re.search(r"undefined|null|NaN|\[object", page.text_content("#room"))
-    # On its corner, which is the part of a card that always shows.
-    page.locator(LEGAL).last.tap(position={"x": 12, "y": 12})
+    assert_all_in_view(page)
+    page.locator(LEGAL).last.tap(position=CORNER)
+    if page.locator("#confirm").count():
+        while page.is_disabled("#confirm"):
+            page.locator(f'{LEGAL}[aria-pressed="false"]').first.tap(position=CORNER)
+        page.tap("#confirm")
     page.wait_for_selector(f'#room:not([data-at="{state.event_count}"])')
     assert server.stored_states(table)[-1].history[-1][0] == state.turn
 
 
-def at_a_table(server, page, name, moves):
+def at_a_table(server, page, name, moves, **options):
     """Make some moves, with `None` for the first that is legal, and sit where the next is due."""
-    table = server.create(name)
+    table = server.create(name, **options)
     with ExitStack() as sockets:
-        seats = range(trickrules.load(name).seat_count)
+        seats = range(server.stored_states(table)[0].game.seat_count)
         clients = [Client(sockets.enter_context(server.socket(table))) for _ in seats]
         for seat, client in enumerate(clients):
             client.ask("sit", seat=seat, name=f"Player{seat}")
@@ -298,6 +335,7 @@ def test_every_bid_that_is_left_has_a_button_under_the_prompt(server, pages):
     page, _ = pages
     table, state = at_a_table(server, page, "bridge", ["bid 1 hearts"])
     assert "Make your call" in page.text_content("#prompt")
+    page.locator("#actions .tab").last.click()
     by_mouse(page, "bid 7 notrump")
     wait_until_at(page, state.apply("bid 7 notrump"))
     assert str(server.stored_states(table)[-1].history[-1][1]) == "bid 7 notrump"
@@ -307,20 +345,134 @@ def test_the_declarer_plays_from_the_dummys_hand(server, pages):
     page, _ = pages
     _, state = at_a_table(server, page, "bridge", ["bid 1 hearts", "pass", "pass", "pass", None])
     assert "for Player1" in page.text_content("#prompt")
-    assert page.locator(".seat.me .open-hand .mini").count() == 13
-    page.locator(LEGAL).last.click(position={"x": 12, "y": 12})
+    assert page.locator(".seat.me .open-hand .rank").count() == 13
+    page.locator(LEGAL).last.click(position=CORNER)
     page.wait_for_selector(f'#room:not([data-at="{state.event_count}"])')
-    assert page.locator(".seat:not(.me) .open-hand .mini").count() == 12
+    assert page.locator(".seat:not(.me) .open-hand .rank").count() == 12
     assert page.locator("#trick small").last.text_content() == "Player1"
 
 
-def test_a_picked_card_is_raised_until_the_choice_is_whole(server, pages):
+@pytest.mark.parametrize(
+    ("name", "moves"),
+    [
+        ("euchre", ["pass"] * 4),
+        ("spades", []),
+        ("hearts", []),
+        ("bridge", ["bid 1 clubs"]),
+        ("bridge", ["bid 1 hearts", "pass", "pass", "pass", None, None]),
+    ],
+)
+def test_the_prompt_choices_and_hand_fit_a_phone_either_way_up(server, pages, name, moves):
+    _, page = pages
+    at_a_table(server, page, name, moves)
+    assert_all_in_view(page)
+    page.set_viewport_size(ON_ITS_SIDE)
+    assert_all_in_view(page)
+
+
+@pytest.mark.parametrize(
+    ("name", "moves", "count"), [("hearts", [], 3), ("skat", ["bid 18", "pass", "pass", "take"], 2)]
+)
+def test_cards_are_selected_quickly_taken_back_and_confirmed(server, pages, name, moves, count):
     page, _ = pages
-    table, _ = at_a_table(server, page, "skat", ["bid 18", "pass", "pass", "take"])
-    page.locator(LEGAL).first.click(position={"x": 12, "y": 12})
-    page.wait_for_selector('#hand [data-picked="true"]')
-    assert len(offered(page)) == 11
-    page.locator(LEGAL).last.click(position={"x": 12, "y": 12})
-    page.wait_for_selector('[data-move^="declare"]')
-    assert offered(page) == set(map(str, server.stored_states(table)[-1].moves))
-    assert page.locator("#hand .card").count() == 10
+    table, state = at_a_table(server, page, name, moves)
+    wanted = page.evaluate(
+        """count => {
+            const cards = [...hand.children];
+            for (const at of [5, 0, 5, 1, 2].slice(0, count + 2)) cards[at].click();
+            return cards.slice(0, count).map(card => card.dataset.move);
+        }""",
+        count,
+    )
+    assert page.locator('#hand [aria-pressed="true"]').count() == count
+    by_mouse(page, wanted[0])
+    assert page.is_disabled("#confirm")
+    by_mouse(page, wanted[0])
+    assert server.stored_states(table)[-1] == state
+    page.click("#confirm")
+    page.wait_for_selector("#confirm", state="detached")
+    made = server.stored_states(table)[-1].history[len(state.history) :]
+    assert {str(move) for _, move in made} == set(wanted)
+
+
+def test_the_cards_received_stand_out(server, pages):
+    page, _ = pages
+    at_a_table(server, page, "hearts", [None] * 12)
+    assert page.locator('#hand [data-new="true"] .badge').count() == 3
+
+
+def test_a_failure_on_a_bots_move_shows_its_line(server, pages):
+    page, _ = pages
+    join(page, f"{server.url}/t/{server.create('doomed')}", "Ana")
+    page.click("#add-bots")
+    page.wait_for_selector("text=The ruleset fails at line 8 of doomed.trick")
+    assert "dealer.tricks" in page.inner_text("#failure")
+
+
+def test_a_wrong_house_rule_in_a_folded_section_gets_its_message(server, pages):
+    page, _ = pages
+    page.goto(server.url)
+    page.fill("#host-name", "Ana")
+    page.select_option("#game", "hearts")
+    page.click("#house-rules summary")
+    page.fill("#option-limit", "1000")
+    page.click("#house-rules summary")
+    page.click("#open-table")
+    message = "Points that end the match: give a whole number from 1 to 999"
+    assert page.text_content("#lobby-error:not(:empty)") == message
+    assert page.is_visible("#option-limit")
+
+
+def test_a_socket_that_falls_silent_is_replaced(server, browser):
+    page, live = browser.new_page(), []
+
+    def relay(route):
+        live.append(route)
+        route.connect_to_server().on_message(lambda frame: route in live and route.send(frame))
+
+    page.clock.install()
+    page.route_web_socket(re.compile("/socket$"), relay)
+    _, state = at_a_table(server, page, "cucumber", [], players=2)
+    silenced = live.pop()
+    page.clock.run_for(10_100)
+    wait_until_at(page, state)
+    assert live and silenced not in live
+    by_mouse(page, str(state.moves[0]))
+    wait_until_at(page, state.apply(state.moves[0]))
+    page.close()
+
+
+def test_one_who_was_away_reads_the_last_result_and_then_leaves(server, pages):
+    _, page = pages
+    table = server.create("styled")
+    join(page, f"{server.url}/t/{table}", "Bo")
+    with server.socket(table) as socket:
+        ana = Client(socket)
+        ana.ask("sit", seat=1, name="Ana")
+        page.locator(LEGAL).tap()
+        page.wait_for_selector('#room[data-phase="theirs"]')
+        page.goto(f"{server.url}/static/icon.svg")
+        ana.wait_for_turn().move()
+        result = ("You win", "Ana wins")[ana.view["winners"][0]]
+        assert ana.ask("play_again") == {"type": "ok"}
+        page.goto(f"{server.url}/t/{table}")
+        assert result in page.inner_text("#last-match[open] #last-result")
+        assert page.locator("#last-log .mini").count() >= 2
+        for button in ("#last-match button", "#show-menu", "#show-leave", "#hand-over"):
+            page.tap(button)
+        ana.until(lambda me: me.update["seats"][0]["bot"])
+
+
+def test_a_spanish_browser_gets_spanish_as_text_and_is_told_of_the_english_rules(server, browser):
+    page = browser.new_page(locale="es-ES")
+    at_a_table(server, page, "marked", [])
+    assert page.get_attribute("html", "lang") == "es"
+    page.locator('[data-move="stay"]').click(force=True)
+    assert page.text_content("#refusal:not(:empty)") == f"{MARKUP} regla"
+    page.click("#show-rules")
+    assert "solo está en inglés" in page.inner_text("#rules")
+    assert page.locator("img").count() == 0
+    page.keyboard.press("Escape")
+    page.select_option("#room-language", "en")
+    page.wait_for_selector("header >> text=Round 1")
+    page.close()

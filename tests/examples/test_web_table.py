@@ -147,6 +147,9 @@ def test_a_move_sent_twice_counts_once(server, visit):
         '{"type": "move", "move": "play AS"}',
         '{"type": "move", "move": 7, "at": 3}',
         '{"type": "move", "move": "play AS", "at": true}',
+        '{"type": "choose", "moves": [], "at": 3}',
+        '{"type": "choose", "moves": [["play AS"]], "at": 3}',
+        '{"type": "leave", "retire": "yes"}',
         '{"type": "sit", "seat": "0", "name": "Ana"}',
     ],
     ids=lambda text: repr(text[:50]),
@@ -269,6 +272,7 @@ def test_files_keep_their_types_whatever_the_windows_registry_says(tmp_path, mon
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     with Server(tmp_path) as server:
-        for file in (SERVER.parent / "static").iterdir():
-            served = server.http.get(f"/static/{file.name}").headers["content-type"]
+        for file in (SERVER.parent / "static").rglob("*.*"):
+            path = file.relative_to(SERVER.parent).as_posix()
+            served = server.http.get(path).headers["content-type"]
             assert served.split(";")[0] == types[file.suffix]

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,23 @@ from tests.needs import need
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SERVER = EXAMPLES / "web_table" / "server.py"
 PATIENCE = 60
+DOOMED = """\
+game Doomed "The dealer's only move divides by nothing."
+players 2
+deck french
+round:
+    var share = 0
+    step bid:
+        ask dealer:
+            may divide: share = 1 // dealer.tricks
+"""
+
+
+def from_the_table(name):
+    """One of the table's modules. They import each other by bare names, as scripts do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(SERVER.parent)
+        return import_module(name)
 
 
 class Server:
@@ -83,14 +101,18 @@ class Server:
 
 
 class Client:
-    def __init__(self, socket, token=None):
+    def __init__(self, socket, token=None, **hello):
         self.socket, self.token = socket, token
         self.update, self.events = None, []
-        socket.send(json.dumps({"type": "hello", "token": token}))
+        socket.send(json.dumps({"type": "hello", "token": token, **hello}))
 
     @property
     def view(self):
         return self.update and self.update["view"]
+
+    @property
+    def felt(self):
+        return self.update and self.update.get("felt")
 
     @property
     def place(self):

@@ -1,7 +1,8 @@
 // The first page: pick a game and its house rules.
 
-import { card } from "./cards.js";
-import { $, api, el, fill, label, titleOf } from "./dom.js";
+import { _, api } from "./api.js";
+import { card } from "./felt/cards.js";
+import { $, el, fill } from "./felt/dom.js";
 
 const SHOW_CARDS = [
   ["A", "oros"],
@@ -12,17 +13,19 @@ const SHOW_CARDS = [
 ];
 
 export async function openLobby() {
-  const games = await api("games");
-  const chosen = () => games[$("game").selectedIndex];
   fill(
     $("lobby-cards"),
     SHOW_CARDS.map(([rank, suit], i) => card({ rank, suit }, "div", { "--turn": i - 2 })),
   );
+  $("host-name").value = localStorage.getItem("name") ?? "";
+  // A server that has just started takes a few seconds to compile its games.
+  $("lobby").hidden = false;
+  const games = await api("games");
+  const chosen = () => games[$("game").selectedIndex];
   fill(
     $("game"),
-    games.map((game) => el("option", { value: game.id }, titleOf(game))),
+    games.map((game) => el("option", { value: game.id }, game.title)),
   );
-  $("host-name").value = localStorage.getItem("name") ?? "";
   $("game").onchange = () => showGame(chosen());
   $("options").onchange = () => hideUnusable(chosen());
   $("new-table").onsubmit = (event) => {
@@ -30,11 +33,13 @@ export async function openLobby() {
     create(chosen()).catch((error) => fill($("lobby-error"), error.message));
   };
   showGame(chosen());
-  $("lobby").hidden = false;
 }
 
 function showGame(game) {
   fill($("game-description"), game.description);
+  fill($("game-error"), game.error);
+  fill($("lobby-error"));
+  $("open-table").disabled = $("players").disabled = Boolean(game.error);
   fill(
     $("players"),
     game.seat_counts.map((n) => el("option", { selected: n === game.seat_count }, n)),
@@ -51,7 +56,8 @@ const inputFor = (name) => $(`option-${name}`);
 function optionInput(option) {
   const id = `option-${option.name}`;
   if (option.choices.length) {
-    const named = (value) => el("option", { value, selected: value === option.value }, label(value));
+    const named = (value, at) =>
+      el("option", { value, selected: value === option.value }, option.choice_labels[at]);
     return el("select", { id }, ...option.choices.map(named));
   }
   const kind = isSwitch(option)
@@ -60,8 +66,7 @@ function optionInput(option) {
   return el("input", { id, ...kind });
 }
 
-const optionRow = (option) =>
-  el("label.option", {}, optionInput(option), option.description || label(option.name));
+const optionRow = (option) => el("label.option", {}, optionInput(option), option.label);
 
 /** `needs` is a variant's name, or `style=chicago` for one that goes with a named value. */
 function isChosen(needs) {
@@ -78,7 +83,26 @@ function hideUnusable(game) {
   }
 }
 
+/** The browser's own check says nothing about a field that is folded away. */
+function check(game) {
+  if (!$("host-name").value.trim()) {
+    $("host-name").focus();
+    throw new Error(_("Give your name first"));
+  }
+  const wrong = game.options.find(({ name }) => !inputFor(name).checkValidity());
+  if (!wrong) return;
+  $("house-rules").open = true;
+  inputFor(wrong.name).focus();
+  const needsRange = wrong.low !== null && wrong.high !== null;
+  throw new Error(
+    needsRange
+      ? _("{label}: give a whole number from {low} to {high}", wrong)
+      : _("{label}: give a whole number", wrong),
+  );
+}
+
 async function create(game) {
+  check(game);
   const options = { players: Number($("players").value) };
   for (const option of game.options) {
     const input = inputFor(option.name);

@@ -18,18 +18,18 @@ const PIPS = new Map(
     10: "00 20 11 02 22 04 24 15 06 26",
   }),
 );
-// Black and red alternate in a hand.
-const SUIT_ORDER = ["clubs", "diamonds", "spades", "hearts"];
+const PICTURES = new URL("suits.svg", import.meta.url);
+const PICTURED = ["spades", "hearts", "diamonds", "clubs", "oros", "copas", "espadas", "bastos"];
 
 export function pip({ suit, symbol }) {
-  if (!document.getElementById(`suit-${suit}`)) return el("span.pip", {}, symbol || "★");
+  if (!PICTURED.includes(suit)) return el("span.pip", {}, symbol || "★");
   const svg = document.createElementNS(SVG, "svg");
   svg.classList.add("pip");
-  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#suit-${suit}`);
+  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `${PICTURES}#${suit}`);
   return svg;
 }
 
-/** A card's face, or its back if `face` is undefined, as it is for the hidden card "?". */
+/** A card's face, or its back if `face` is `null`. */
 export function card(face, tag = "div", attributes = {}) {
   if (!face) return el("div.card.back", { "aria-hidden": true, ...attributes });
   const corner = () =>
@@ -64,14 +64,16 @@ export function chip(face) {
   );
 }
 
-/** By suit, and from low to high as the game ranks them, with the trumps last. */
-export function sorted(game, cards, trumps = []) {
-  const suits = [
-    ...new Set([...SUIT_ORDER, ...Object.values(game.cards).map((face) => face.suit)]),
-  ];
-  const key = (text) =>
-    trumps.includes(text)
-      ? suits.length * 100 + trumps.length - trumps.indexOf(text)
-      : suits.indexOf(game.cards[text].suit) * 100 - game.ranks.indexOf(game.cards[text].rank);
-  return cards.toSorted((a, b) => key(a) - key(b));
-}
+/** Words from the payload: a string, or a list of parts, some of which are cards, suits or names. */
+export const phrase = (words) =>
+  [words ?? []].flat().map((part, at, all) => {
+    // A line may break after a picture, which would strand the comma that follows it.
+    if (part.face) return el("span.unbroken", {}, chip(part.face), stopAt(all[at + 1]));
+    if (part.suit) return [el("span.mini", { "data-suit": part.suit }, pip(part)), suitName(part)];
+    if (part.type === "seat" || part.type === "team") return el("bdi", {}, part.text);
+    return (part.text ?? part).slice(all[at - 1]?.face ? stopAt(part).length : 0);
+  });
+
+const stopAt = (part) => (part?.type === "text" ? part.text.match(/^[.,;:)?!]*/)[0] : "");
+
+const suitName = ({ text }) => el("span.suit-name", {}, " ", text);

@@ -25,19 +25,8 @@ export function fill(node, ...children) {
   return node;
 }
 
-/** A ruleset's name for something, as words. */
-export const label = (name) => name.replaceAll("_", " ");
-
-export const titleOf = (game) => label(game.name).replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
-
-export async function api(path, body) {
-  const post = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(`/api/${path}`, body && post).catch(() => null);
-  const content = await response?.json().catch(() => null);
-  if (!response?.ok) throw new Error(content?.message ?? "The server does not answer");
-  return content;
-}
+/** The names whose values are true, as a `class` attribute. */
+export const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
