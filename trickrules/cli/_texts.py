@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from trickrules.cli import _common
+from trickrules.cli import _common, _files
 from trickrules.cli._common import FINE, WrongCall, say, writing
 from trickrules.engine.game import load
 from trickrules.present.phrases import counted
@@ -49,6 +49,6 @@ def _deliver(written: str, output: str | None, extends: Path | None, left: int) 
     with writing(path):
         if path.exists() and path.suffix != ".pot" and not (extends and path.samefile(extends)):
             raise WrongCall(f"{path} is already there; to add to it, give it as --language too")
-        path.write_text(written, encoding="utf-8")
+        _files.replace(path, written.encode())
     say(f"Wrote {path}, with {counted(left, 'text')} left to translate.")
     return FINE

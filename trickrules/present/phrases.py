@@ -128,8 +128,10 @@ def opened(phrase: Phrase) -> Phrase:
     first, *rest = phrase
     if isinstance(first, str):
         first = re.sub(r"^([¿¡«“]*)(.)", lambda found: found[1] + found[2].upper(), first)
-    elif isinstance(first, Suit) or (isinstance(first, Word) and not first.is_verbatim):
-        first = evolve(first, text=capitalised(first.text))
+    elif isinstance(first, Word) and not first.is_verbatim:
+        first = Word(first.kind, first.value, capitalised(first.text))
+    elif isinstance(first, Suit):
+        first = Suit(first.name, capitalised(first.text))
     return (first, *rest)
 
 

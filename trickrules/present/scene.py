@@ -67,7 +67,7 @@ def scene(cast: Cast, position: Position) -> Scene:
             hand=hand if HIDDEN in hand else trumps.in_order(game, hand, tiers),
             played=played.get(seat, ()),
             wins=seat == winner,
-            numbers=tuple(_number(values[seat]) for _, values in columns),
+            numbers=tuple(_number(cast, values[seat]) for _, values in columns),
             notes=tuple(_notes(cast, position, seat, face_up)),
         )
         for seat, hand in enumerate(hands)
@@ -91,7 +91,8 @@ def standings(cast: Cast, position: Position) -> dict[str, dict[str, str]]:
             name = cast.team if field.per == "team" else cast.name
             count = len(game.teams) if field.per == "team" else game.seat_count
             found[cast.called(field.name).text] = {
-                str(name(index)): _number(position[field.name][index]) for index in range(count)
+                str(name(index)): _number(cast, position[field.name][index])
+                for index in range(count)
             }
     if game.has_chips:
         chips = list(internals.built_in(position, "chips"))
@@ -101,7 +102,7 @@ def standings(cast: Cast, position: Position) -> dict[str, dict[str, str]]:
                     if place.seat is not None:
                         chips[place.seat] += sign * event.amount
         found[cast.built_in("chips").text] = {
-            cast.name(seat): str(held) for seat, held in enumerate(chips)
+            cast.name(seat): _number(cast, held) for seat, held in enumerate(chips)
         }
     return found
 
@@ -211,8 +212,8 @@ def _columns(cast: Cast, position: Position) -> Iterator[tuple[str, tuple[Any, .
         yield cast.built_in("chips").text, internals.built_in(position, "chips")
 
 
-def _number(value: Any) -> str:
-    return "-" if value is None else str(value)
+def _number(cast: Cast, value: Any) -> str:
+    return "-" if value is None else phrases.text(cast.shown(value))
 
 
 def _notes(cast: Cast, position: Position, seat: int, face_up: _FaceUp) -> Iterator[Phrase]:

@@ -13,6 +13,8 @@ from trickrules.engine.runtime import Runtime
 from trickrules.errors import RuleFailure
 from trickrules.ir import types
 from trickrules.ir.program import reachable
+from trickrules.present.phrases import text
+from trickrules.present.translation.language import ENGLISH, Language
 from trickrules.rules.in_effect import Rules
 
 Tiers: TypeAlias = Sequence[frozenset[Card]]
@@ -55,7 +57,7 @@ def possible(rules: Rules, runtime: Runtime) -> list[list[int]] | None:
     return found or None
 
 
-def order(game: Game) -> str:
+def order(game: Game, words: Language = ENGLISH) -> str:
     """The ranks from high to low, without claiming to cover trumps that rank apart."""
     pack, rules = internals.program(game).pack, internals.rules(game)
     always = pack.everything
@@ -67,7 +69,8 @@ def order(game: Game) -> str:
     if apart:
         suited = {card.rank for card in game.deck if card.suit}
         ranks = [rank for rank in ranks if rank in suited]
-    return f"High to low{' in plain suits' * apart}: {' '.join(ranks)}"
+        return text(words.say("High to low in plain suits: {ranks}", ranks=" ".join(ranks)))
+    return text(words.say("High to low: {ranks}", ranks=" ".join(ranks)))
 
 
 def in_order(game: Game, cards: Iterable[Card], trumps: Tiers) -> tuple[Card, ...]:

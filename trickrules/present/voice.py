@@ -19,6 +19,7 @@ class Voice:
         self, names: Sequence[str] | None, you: int | None = None, language: Language = ENGLISH
     ) -> None:
         self.names, self.you, self.language = names, you, language
+        self._numbered: dict[int, Word] = {}
 
     def word(self, phrase: Phrase, kind: phrases.WordKind, value: int | str) -> Word:
         first = phrase[0]
@@ -30,7 +31,10 @@ class Voice:
         """A seat by its name, even if it is the one spoken to."""
         if self.names:
             return Word("seat", seat, self.names[seat], is_verbatim=True)
-        return self.word(self.language.say("seat {number}", number=seat), "seat", seat)
+        if seat not in self._numbered:
+            said = self.language.say("seat {number}", number=seat)
+            self._numbered[seat] = self.word(said, "seat", seat)
+        return self._numbered[seat]
 
     def seat(self, seat: int) -> Word:
         if seat == self.you:

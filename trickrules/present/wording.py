@@ -22,6 +22,7 @@ from trickrules.present.voice import Voice
 Tone: TypeAlias = Literal["heading", "plain", "news"]
 
 _TURNS_A_LINE: Final = 5
+_NAMELESS: Final = Voice(None)
 
 
 @frozen
@@ -60,19 +61,19 @@ class Change(Event):
 
 
 def place(place: Place) -> str:
-    return phrases.text(Voice(None).place(place))
+    return phrases.text(_NAMELESS.place(place))
 
 
 def sentence(event: Event, names: Sequence[str] | None) -> str:
-    return phrases.text(alone(Voice(names), event))
+    return phrases.text(alone(Voice(names) if names else _NAMELESS, event))
 
 
 def parts(event: Event, names: Sequence[str] | None) -> list[dict[str, Any]]:
-    return phrases.as_data(alone(Voice(names), event))
+    return phrases.as_data(alone(Voice(names) if names else _NAMELESS, event))
 
 
 def alone(voice: Voice, event: Event) -> Phrase:
-    return _sentence(voice, _clause(voice, event)).phrase
+    return _ended(voice, _clause(voice, event))
 
 
 def _clause(voice: Voice, event: Event) -> Phrase:
@@ -264,8 +265,12 @@ def _in_turn(voice: Voice, seats: Sequence[int], do: Callable[[Sequence[int]], P
     return said
 
 
+def _ended(voice: Voice, clause: Phrase) -> Phrase:
+    return voice.language.say("{sentence}.", sentence=opened(clause))
+
+
 def _sentence(voice: Voice, clause: Phrase, tone: Tone = "plain") -> Line:
-    return Line(voice.language.say("{sentence}.", sentence=opened(clause)), tone)
+    return Line(_ended(voice, clause), tone)
 
 
 # A run of events on one topic, at a table
@@ -339,7 +344,7 @@ def _turn(cast: Cast, turn: list[Moved | Drew]) -> Phrase:
             said.append(cast.told(Move(verb, cards), made[0].step))
         else:
             said += (cast.told(event.move, event.step) for event in made)
-    return _sentence(cast, _turn_of(cast, turn[0].seat, _whose(turn[0]), joined(said, ", "))).phrase
+    return _ended(cast, _turn_of(cast, turn[0].seat, _whose(turn[0]), joined(said, ", ")))
 
 
 def _changes(cast: Cast, run: list[Change]) -> Iterator[Line]:

@@ -34,7 +34,7 @@ class Language:
         return None
 
     def say(self, text: str, /, **blanks: Filling) -> Phrase:
-        return self.fill(self.find(ENGINE, text) or text, blanks)
+        return self.fill((self.catalogs and self.find(ENGINE, text)) or text, blanks)
 
     def plural(self, count: int, one: str, many: str, /, **blanks: Filling) -> Phrase:
         found = self.find(ENGINE, one, count) or (one if count == 1 else many)
@@ -44,10 +44,13 @@ class Language:
         """A text with its blanks filled in. A blank is only ever a key, and is never run."""
         parts: list[Part] = []
         for before, name in _pieces(text):
-            value = () if name is None else blanks.get(name.strip(), f"{{{name}}}")
+            if name is None:
+                parts.append(before)
+                break
+            value = blanks[name] if name in blanks else f"{{{name}}}"
             if not isinstance(value, tuple):
                 value = (self.number(value) if isinstance(value, int) else value,)
-            if value and before.endswith(" ") and self.catalogs:
+            if self.catalogs and value and before.endswith(" "):
                 before, value = self._contracted(before, value)
             parts += (before, *value) if before else value
         return tuple(parts)
@@ -104,7 +107,9 @@ class Language:
 def _pieces(text: str) -> tuple[tuple[str, str | None], ...]:
     """Each run of plain text, with the name of the blank that follows it."""
     split = BLANK.split(text)
-    return tuple(zip(split[::2], [*split[1::2], None], strict=True))
+    names = [*map(str.strip, split[1::2]), None]
+    pieces = zip(split[::2], names, strict=True)
+    return tuple((before, name) for before, name in pieces if before or name is not None)
 
 
 ENGLISH: Final = Language()
