@@ -1,5 +1,7 @@
 """An author's `.po` file: where it is found, how it is written, and what is refused."""
 
+import re
+
 import pytest
 
 import trickrules
@@ -240,3 +242,9 @@ def test_texts_starts_a_new_language_with_the_engines_sentences_and_its_plural_r
     text = path.read_text(encoding="utf-8")
     assert 'msgid_plural "{count} cards"\nmsgstr[0] ""\nmsgstr[1] ""\nmsgstr[2] ""' in text
     assert Narrator(GAME, path).listed(NAMES) == "Ana i Bo"
+
+
+def test_texts_lists_the_suits_of_the_deck_and_not_a_rankings_setting(capsys):
+    main(["texts", "cucumber"])
+    suits = re.findall(r'msgctxt "suit"\nmsgid "(.*)"', capsys.readouterr().out)
+    assert suits == ["clubs", "diamonds", "hearts", "spades"]

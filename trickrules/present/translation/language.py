@@ -47,7 +47,7 @@ class Language:
             if name is None:
                 parts.append(before)
                 break
-            value = blanks[name] if name in blanks else f"{{{name}}}"
+            value = blanks.get(name, f"{{{name}}}")
             if not isinstance(value, tuple):
                 value = (self.number(value) if isinstance(value, int) else value,)
             if self.catalogs and value and before.endswith(" "):

@@ -91,6 +91,13 @@ def _of_node(node: nodes.Node, joiner: str) -> Iterator[Text]:
             yield from _values(node.members, node.name.text)
         case nodes.Variable() | nodes.Pile() | nodes.Pot() | nodes.Display():
             yield from _of_declared(node)
+        case nodes.Section(kind=nodes.Name(text="deck")):
+            for item in nodes.walk(*node.items):
+                yield from _of_deck(item, joiner)
+
+
+def _of_deck(node: nodes.Node, joiner: str) -> Iterator[Text]:
+    match node:
         case nodes.Words(name=nodes.Name(text="suits")):
             yield from (_at(word, "suit", word.name.text) for word in node.words)
         case nodes.Words(name=nodes.Name(text="ranks" | "extra" as kind)):
