@@ -9,11 +9,12 @@ is included. It exits with 1 if a figure misses its floor.
 import argparse
 import random
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import trickrules
 from benchmarks._timing import Stopwatch, Work, rounded
@@ -27,22 +28,30 @@ _MISSED = "**missed**"
 _HEARTS: tuple[str, Mapping[str, Any]] = "hearts", {"pass_cards": False}
 _BRIDGE: tuple[str, Mapping[str, Any]] = "bridge", {"use_double_dummy_result": False}
 
-_BATCH, _STEP, _ZOO = f"`Batch` of {_SIZE:,}", "Its `step` and the first legal move", "PettingZoo"
+_BATCH, _ZOO = f"`Batch` of {_SIZE:,}", "PettingZoo"
 _FLOORS_AND_AIMS = {_BATCH: (5, 20), _ZOO: (0.15, 0.4)}
 """For Hearts."""
 
 
+def _random_policy() -> Callable[[NDArray[np.bool_]], NDArray[np.intp]]:
+    noise = np.random.SFC64(0).random_raw
+
+    def policy(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """The legal move with the most noise, of which one raw output gives four numbers."""
+        scores: NDArray[np.uint16] = noise(mask.size // 4).view(np.uint16).reshape(mask.shape)
+        scores |= 1
+        scores *= mask
+        return scores.argmax(axis=1)
+
+    return policy
+
+
 def batch_loop(game: Game) -> Work:
-    batch, noise = Batch(game, _SIZE, seed=0), np.random.default_rng(0).bit_generator.random_raw
-    shape = batch.mask.shape
+    batch, policy = Batch(game, _SIZE, seed=0), _random_policy()
 
     def work(steps: int) -> int:
         for _ in range(steps):
-            # The legal move with the most noise, of which one raw output gives four numbers.
-            scores = noise(batch.mask.size // 4).view(np.uint16).reshape(shape)
-            scores |= 1
-            scores *= batch.mask
-            batch.step(scores.argmax(axis=1))
+            batch.step(policy(batch.mask))
         return steps * _SIZE
 
     return work
@@ -55,6 +64,19 @@ def step_loop(game: Game) -> Work:
     def work(steps: int) -> int:
         for _ in range(steps):
             batch.step(batch.mask.argmax(axis=1))
+        return steps * _SIZE
+
+    return work
+
+
+def ceiling_loop(game: Game) -> Work:
+    """What any batch must do, though no game is played: the policy, and one pass over the rows."""
+    batch, policy = Batch(game, _SIZE, seed=0), _random_policy()
+
+    def work(steps: int) -> int:
+        for _ in range(steps):
+            policy(batch.mask)
+            batch.observation.view(np.uint8).fill(0)
         return steps * _SIZE
 
     return work
@@ -159,7 +181,8 @@ def _rows(watch: Stopwatch) -> Iterator[tuple[str, ...]]:
             "OpenSpiel, tuned loop": their_tuned_loop(*rival),
             "OpenSpiel, `rl_environment`": their_environment(*rival),
             _BATCH: batch_loop(game),
-            _STEP: step_loop(game),
+            "The same with the first legal move as its policy": step_loop(game),
+            "No game: only the policy, and zeroing the observations": ceiling_loop(game),
             _ZOO: pettingzoo_loop(game),
             "`gym_env`": gym_loop(game),
         }

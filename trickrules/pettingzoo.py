@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from operator import index
 from typing import Any, Literal
 
-from trickrules import _extras
+from trickrules import _extras, ir
 
 # ruff: noqa: E402
 _extras.require("rl", "pettingzoo", "gymnasium", "numpy")
@@ -18,14 +18,13 @@ from pettingzoo import AECEnv
 
 from trickrules.bots._play import MAX_DECISIONS
 from trickrules.diagnostics import printable
-from trickrules.engine import internals
 from trickrules.engine.cards import Move
 from trickrules.engine.game import Game, load
 from trickrules.engine.state import State
 from trickrules.engine.view import View
-from trickrules.rl._episodes import checked_length, move_of
+from trickrules.rl._episodes import checked_length, shares
 from trickrules.rl._observation import Encoder
-from trickrules.rl._table import Table, shares
+from trickrules.rl._table import NO_MATCH, Table
 
 __all__ = ["Encoder", "Env", "env"]
 
@@ -54,6 +53,11 @@ def env(
     """
     loaded = game if isinstance(game, Game) else load(game)
     return Env(loaded, payoff=payoff, max_decisions=max_decisions, render_mode=render_mode)
+
+
+class _Seats(dict[str, int]):
+    def __missing__(self, agent: str) -> int:
+        raise KeyError(f"there is no agent {agent!r}; they are {list(self)}")
 
 
 class Env(AECEnv):  # type: ignore[misc]
@@ -98,6 +102,8 @@ class Env(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
+        self._seats = _Seats((agent, seat) for seat, agent in enumerate(self.possible_agents))
+        self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
         self._seeds: random.Random | None = None
 
     @property
@@ -107,7 +113,7 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def view(self, agent: str) -> View:
         """All that an agent may know, which is what a trickrules bot chooses from."""
-        return self.game_state.view(self._seat(agent))
+        return self.game_state.view(self._seats[agent])
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """A `Dict` of `observation` and `action_mask`, alike for all agents."""
@@ -126,48 +132,47 @@ class Env(AECEnv):  # type: ignore[misc]
             self._seeds = random.Random(index(seed))
         elif self._seeds:
             seed = self._seeds.getrandbits(256)
-        match = internals.new_match(self.game, seed, (options or {}).get("deals"))
-        position = self._table.begun(match)
-        self._totals = self._totals_at(position[0])
-        self._table.enter(position)
+        self._table.start(seed, (options or {}).get("deals"))
+        self._totals = self._totals_at(self._table.state)
         self._decisions, self._rendered = 0, 0
         self.agents = list(self.possible_agents)
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.rewards, self._cumulative_rewards = self._no_rewards.copy(), self._no_rewards.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self._hand_over(position[0])
+        self._hand_over()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """The agent's observation, and its action mask, which is all zeros off turn."""
-        table, seat = self._table, self._seat(agent)
-        return {"observation": table.observation(seat), "action_mask": table.mask(seat)}
+        table, seat = self._table, self._seats[agent]
+        if not table.slots:
+            raise RuntimeError(NO_MATCH)
+        return table.look(table.slots, seat)
 
     def step(self, action: int | Move | None) -> None:
         """Make a move. An illegal one raises `IllegalMove` with the reason, and changes nothing."""
         table = self._table
-        state = table.state
+        if not table.slots:
+            raise RuntimeError(NO_MATCH)
         if not self.agents:
             raise RuntimeError("the match is over and every agent has left: call reset()")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        position = table.after(move_of(self.game, action, agent))
-        state = position[0]
-        if self._payoff or state.over:
-            before, self._totals = self._totals, self._totals_at(state)
+        slots = table.after(action, agent)
+        if self._payoff or slots[ir.TURN] < 0:
+            before, self._totals = self._totals, self._totals_at(table.state_at(slots))
             changes = zip(self.agents, before, self._totals, strict=True)
             self.rewards = {name: new - old for name, old, new in changes}
             self._cumulative_rewards[agent] = 0.0
             self._accumulate_rewards()
         else:
-            self.rewards = dict.fromkeys(self.agents, 0.0)
+            self.rewards = self._no_rewards.copy()
             self._cumulative_rewards[agent] = 0.0
-        table.enter(position)
+        table.slots = slots
         self._decisions += 1
-        self._hand_over(state)
+        self._hand_over()
 
     def render(self) -> str | None:
         """What a spectator has seen since the last call: returned if `ansi`, printed if `human`."""
@@ -185,11 +190,6 @@ class Env(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _seat(self, agent: str) -> int:
-        if agent not in self.possible_agents:
-            raise KeyError(f"there is no agent {agent!r}; they are {self.possible_agents}")
-        return self.possible_agents.index(agent)
-
     def _totals_at(self, state: State) -> list[float]:
         totals = [float(total) for total in (self._payoff or shares)(state)]
         if len(totals) != self.game.seat_count:
@@ -197,13 +197,14 @@ class Env(AECEnv):  # type: ignore[misc]
             raise ValueError(f"payoff must give {seats} numbers, one a seat, not {len(totals)}")
         return totals
 
-    def _hand_over(self, state: State) -> None:
+    def _hand_over(self) -> None:
         # A player who is out stays an agent: some games let them share the win.
-        turn = state.turn
-        if turn is None:
+        turn = self._table.slots[ir.TURN]
+        if turn < 0:
+            turn = 0
             self.terminations = dict.fromkeys(self.agents, True)
         elif self._decisions >= self._max_decisions:
             self.truncations = dict.fromkeys(self.agents, True)
-        self.agent_selection = self.agents[turn or 0]
+        self.agent_selection = self.agents[turn]
         if self.render_mode == "human":
             self.render()

@@ -33,6 +33,7 @@ from trickrules.backends.routines import (
     mix,
     nth,
     signed,
+    unpack,
 )
 
 pytest.importorskip("llvmlite")
@@ -116,6 +117,20 @@ def test_sets_and_dice_are_as_in_python(limbs):
         slots = [rows[row][slot] for row in range(2) for slot in range(4)]
         results.append((fraction, slots, found, dice.state))
     assert results[0] == results[1]
+
+
+def unpacking(target: Singles, at: int, source: Ints, count: int) -> None:
+    unpack(target, at, source, count)
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+@pytest.mark.parametrize("count", [0, 5, 32, 64, 125])
+def test_bits_are_unpacked_as_numbers(engine, count):
+    number, target = Random(count).getrandbits(128) | 1 << 63, array("f", [7] * 130)
+    source = ints([signed(number), signed(number >> 64)])
+    Workshop(engine, 1).bind(unpacking)(flat(target, "f"), 3, source, count)
+    flags = [number >> index & 1 for index in range(count)]
+    assert target.tolist() == [7] * 3 + flags + [7] * (127 - count)
 
 
 def out_of_range(values: Ints, index: int) -> int:

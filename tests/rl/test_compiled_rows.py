@@ -9,7 +9,7 @@ import pytest
 import trickrules
 from tests import constructs
 from tests.conformance.suite import CASES
-from trickrules.engine import internals
+from tests.games import THOROUGH
 from trickrules.rl import Batch, Encoder
 from trickrules.rl._table import Table
 
@@ -84,20 +84,22 @@ def differing(encoder, row, view):
 def check_table(game, steps, seed=0, seats=1):
     """The seat to move, and some others, at each step of a match with `game.start`'s deals."""
     table, chance, state = Table(game), random.Random(seed), game.start(seed=seed)
-    table.enter(table.begun(internals.new_match(game, seed)))
+    table.start(seed)
     for _ in range(steps):
         for seat in {state.turn or 0, *chance.sample(range(game.seat_count), seats)}:
-            assert not differing(table.encoder, table.observation(seat), state.view(seat))
+            seen, legal = table.look(table.slots, seat), state.moves if seat == state.turn else ()
+            assert not differing(table.encoder, seen["observation"], state.view(seat))
+            assert set(np.flatnonzero(seen["action_mask"])) == {move.id for move in legal}
         if state.over:
             break
         move = chance.choice(state.moves)
         state = state.apply(move)
-        table.enter(table.after(move))
+        table.slots = table.after(move.id, "the test")
     assert table.state == state
 
 
 def check_batch(game, steps):
-    """Through a round at least, replaying the match only when new cards have been dealt."""
+    """The match is replayed only when new cards have been dealt."""
     batch, encoder, chance = Batch(game, 2, seed=1), Encoder(game), random.Random(1)
     state = batch.state(1)
     for _ in range(steps):
@@ -123,21 +125,23 @@ def test_odd_corners_are_observed_alike_by_every_seat(corner, engine):
         check_table(trickrules.loads(CORNERS[corner]), 40, seed, seats=2)
 
 
-@pytest.mark.parametrize("name", ["julepe", "scarto"])
-def test_a_row_of_a_batch_is_the_encoders_vector(name, engine):
-    check_batch(trickrules.load(name), 90)
+def test_a_row_of_a_batch_is_the_encoders_vector(engine):
+    check_batch(trickrules.load("julepe"), 90)
+
+
+def test_a_deck_wider_than_a_machine_word_is_observed_alike(engine):
+    check_table(trickrules.load("scarto"), 30)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", trickrules.catalog())
 def test_every_bundled_games_rows_are_the_encoders(name):
-    check_batch(trickrules.load(name), 110)
+    check_batch(trickrules.load(name), 1000 if THOROUGH else 100)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("engine", ["python"], indirect=True)
-def test_every_conformance_case_is_observed_alike(engine):
-    for case in CASES:
+def test_the_conformance_cases_are_observed_alike():
+    for case in CASES[:: 1 if THOROUGH else 5]:
         with suppress(trickrules.RuleFailure):
             check_table(case.game(), 12)
 

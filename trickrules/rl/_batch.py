@@ -76,6 +76,7 @@ class Batch:
             key=signed(self._key),
             longest=longest,
             seats=game.seat_count,
+            move_count=move_count,
             winners_slot=moves.machine.program.built_in["winners"].slot,
             dice=Dice(),
             rows=moves.machine.rows(size),
@@ -89,7 +90,7 @@ class Batch:
             turn=flat(self._turn, "q"),
             reward=flat(self._reward, "f"),
             done=flat(self._done, "B"),
-            found=ints(moves.most),
+            scratch=observer.scratch(),
             notes=ints(_stepping.NOTES),
         )
         self._step = workshop.bind(self._matches.step)

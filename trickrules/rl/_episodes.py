@@ -5,6 +5,7 @@ from typing import Any
 
 from trickrules.engine.cards import Move
 from trickrules.engine.game import Game
+from trickrules.engine.state import State
 
 
 def share(winners: int, seat: int, seats: int) -> float:
@@ -13,6 +14,12 @@ def share(winners: int, seat: int, seats: int) -> float:
     if not 0 < count < seats:
         return 0.0
     return 1 / count if winners >> seat & 1 else -1 / (seats - count)
+
+
+def shares(state: State) -> list[float]:
+    """The winners share +1, and the others share -1."""
+    seats, winners = state.game.seat_count, sum(1 << seat for seat in state.winners)
+    return [share(winners, seat, seats) for seat in range(seats)]
 
 
 def checked_length(max_decisions: int) -> int:

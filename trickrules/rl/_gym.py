@@ -11,16 +11,15 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from trickrules import _limits
+from trickrules import _limits, ir
 from trickrules.bots import Bot
-from trickrules.engine import internals
 from trickrules.engine.cards import Move
 from trickrules.engine.game import Game, load
 from trickrules.engine.state import State
 from trickrules.errors import IllegalMove
-from trickrules.rl._episodes import checked_length, move_of
+from trickrules.rl._episodes import checked_length, shares
 from trickrules.rl._stepping import TRIES
-from trickrules.rl._table import Table, shares
+from trickrules.rl._table import NO_MATCH, Table
 
 _Vector: TypeAlias = NDArray[np.float32]
 
@@ -72,6 +71,7 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
         others = (other for other in range(game.seat_count) if other != seat)
         self._bots = dict(zip(others, bots or (), strict=False))
         self._decisions, self._has_ended = 0, True
+        self._mask = np.zeros(len(game.all_moves), np.int8)
         self.observation_space = spaces.Box(self.encoder.low, self.encoder.high, dtype=np.float32)
         self.action_space = spaces.Discrete(len(game.all_moves))
         self.spec = EnvSpec(
@@ -89,7 +89,9 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """True at the `id` of each legal move. `info["action_mask"]` is the same as `int8`."""
-        return self._table.mask(self._seat).view(np.bool_)
+        if not self._table.slots:
+            raise RuntimeError(NO_MATCH)
+        return self._mask.astype(np.bool_)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -102,50 +104,51 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
         table, deals, self._has_ended = self._table, (options or {}).get("deals"), True
         for _ in range(TRIES):
             dealt_by = int.from_bytes(self.np_random.bytes(32)) if seed is None else seed
-            table.enter(table.begun(internals.new_match(self.game, dealt_by, deals)))
+            table.start(dealt_by, deals)
             self._decisions, seed = 0, None
             self._let_the_others_move()
             if not self._has_ended:
-                return table.observation(self._seat), self._info()
+                return self._look()
         many = f"{TRIES:,} matches of {self.game.name} in a row"
         raise ValueError(f"{many} ended before seat {self._seat} had a move to make")
 
     def step(self, action: int | Move) -> tuple[_Vector, float, bool, bool, dict[str, Any]]:
         """Make the learner's move, and then the others' until it is the learner's turn again."""
-        table, seat = self._table, self._seat
+        table = self._table
         if self._has_ended:
             raise RuntimeError("no episode is in progress: call reset()")
         try:
-            position = table.after(move_of(self.game, action, "the learner"))
+            table.slots = table.after(action, "the learner")
         except IllegalMove as error:
             # Gymnasium's own tools take any action of the space, so this cannot be an exception.
             self._has_ended = True
-            info = {**self._info(), "refusal": error.refusal}
-            return table.observation(seat), -1.0, True, False, info
-        table.enter(position)
+            observation, info = self._look()
+            return observation, -1.0, True, False, {**info, "refusal": error.refusal}
         self._decisions += 1
         self._let_the_others_move()
-        over = table.state.over
-        reward = shares(table.state)[seat] if over else 0.0
-        return table.observation(seat), reward, over, self._has_ended and not over, self._info()
+        over, (observation, info) = table.slots[ir.TURN] < 0, self._look()
+        reward = shares(table.state)[self._seat] if over else 0.0
+        return observation, reward, over, self._has_ended and not over, info
 
     def _let_the_others_move(self) -> None:
         # If a bot or a rule raises, the episode cannot go on.
         table, self._has_ended = self._table, True
-        while (turn := table.state.turn) is not None and self._decisions < self._longest:
+        while (turn := table.slots[ir.TURN]) >= 0 and self._decisions < self._longest:
             if turn == self._seat:
                 self._has_ended = False
                 return
-            if bot := self._bots.get(turn):
-                move = bot.choose(table.state.view(turn))
+            if self._bots:
+                table.slots = table.after_move(self._bots[turn].choose(table.state.view(turn)))
             else:
                 moves = table.state.moves
                 move = moves[int(self.np_random.random() * len(moves))]
-            table.enter(table.after(move))
+                table.slots = table.after(move.id, "an opponent")
             self._decisions += 1
 
-    def _info(self) -> dict[str, Any]:
-        return {"action_mask": self._table.mask(self._seat)}
+    def _look(self) -> tuple[_Vector, dict[str, Any]]:
+        seen = self._table.look(self._table.slots, self._seat)
+        self._mask = seen["action_mask"]
+        return seen["observation"], {"action_mask": self._mask.copy()}
 
 
 def _seated(game: Game, opponents: Bot | Iterable[Bot]) -> list[Bot]:

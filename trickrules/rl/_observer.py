@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, chain
 from math import log1p
-from typing import Final, Self
+from typing import Any, Final, Self
 
 from attrs import frozen
 
@@ -20,6 +20,8 @@ from trickrules.backends.routines import (
     floats,
     ints,
     low,
+    signed,
+    unpack,
 )
 from trickrules.engine import internals
 from trickrules.engine.game import Game
@@ -40,10 +42,11 @@ _WAYS: Final = 5
 _SLOT: Final = 0
 _AUDIENCE: Final = 1
 _AT: Final = 2
-_DETAIL: Final = 3  # how many flags, the start of a table in `columns`, or whether it may be `none`
+_DETAIL: Final = 3  # the start of a table in `columns`, or whether a number may be `none`
 _ENTRY: Final = 4
 
 _LOGARITHMS: Final = 1024
+_PIECE: Final = 2**63 - 1
 
 KEPT_GAMES: Final = 8
 """For how many games the compiled code is kept, since trainers make many environments."""
@@ -85,16 +88,19 @@ class Observer:
             floats(map(log1p, range(_LOGARITHMS))),
         )
 
-    def write(self, row: Words, seat: int, out: Singles, start: int) -> None:
+    def scratch(self) -> Any:
+        """New `Ints` with a bit for each number of an observation, and room to spill."""
+        return ints(self.size // 64 + 2)
+
+    def write(self, row: Words, seat: int, out: Singles, start: int, scratch: Ints) -> None:
         """Fill `size` numbers from `start`. The seat is `turn`, or has no decision of its own."""
         plan, first, group = self.plan, self.first, seat * _WAYS
-        clear(out, start, self.size)
-        out[start + self.seat_at + seat] = 1.0
+        # Most of an observation is sets of cards, which are quickest laid out as bits.
+        clear(scratch, 0, len(scratch))
         for entry in range(first[group + _FLAGS], first[group + _FLAGS + 1], _ENTRY):
-            members, at = self._seen(row, entry, seat, 0), start + plan[entry + _AT]
-            while members > 0:
-                out[at + low(members)] = 1.0
-                members &= members - 1
+            _lay(max(self._seen(row, entry, seat, 0), 0), scratch, plan[entry + _AT])
+        unpack(out, start, scratch, self.size)
+        out[start + self.seat_at + seat] = 1.0
         for entry in range(first[group + _SET], first[group + _SET + 1], _ENTRY):
             members, at = self._seen(row, entry, seat, 0), start + plan[entry + _AT]
             while members > 0:
@@ -123,6 +129,17 @@ class Observer:
         if 0 <= number < _LOGARITHMS:
             return self.logarithms[number]
         return log1p(float(number)) if number > 0 else -log1p(-float(number))
+
+
+def _lay(members: Word, bits: Ints, at: int) -> None:
+    """Put a set among some bits, in pieces that are never negative."""
+    while True:
+        piece, offset = int(members & _PIECE), at & 63
+        bits[at >> 6] |= signed(piece << offset)
+        bits[(at >> 6) + 1] |= piece >> 64 - offset
+        members, at = members >> 63, at + 63
+        if not members:
+            return
 
 
 def observer_of(game: Game) -> Observer:
@@ -163,4 +180,4 @@ def _way(part: Part, source: Source, columns: tuple[int, ...]) -> tuple[int, int
     if not source.is_set and part.kind != "bool":
         return _ELEMENT, 0
     is_in_order = columns == tuple(range(len(columns)))
-    return (_FLAGS, part.width - source.first) if is_in_order else (_SET, 0)
+    return (_FLAGS if is_in_order else _SET), 0

@@ -29,6 +29,7 @@ class Matches:
     key: int
     longest: int
     seats: int
+    move_count: int
     winners_slot: int
     dice: Dice
     rows: Rows
@@ -43,7 +44,7 @@ class Matches:
     turn: Ints
     reward: Singles
     done: Bytes
-    found: Ints
+    scratch: Ints
     notes: Ints
 
     def begin(self) -> None:
@@ -108,7 +109,5 @@ class Matches:
         if seat < 0:
             clear(self.observation, index * observer.size, observer.size)
             return
-        observer.write(row, seat, self.observation, index * observer.size)
-        first = index * (len(self.mask) // len(self.rows))
-        for place in range(self.moves.choices(row, self.found)):
-            self.mask[first + self.moves.id(row, self.found[place])] = 1
+        observer.write(row, seat, self.observation, index * observer.size, self.scratch)
+        self.moves.mark(row, self.mask, index * self.move_count)

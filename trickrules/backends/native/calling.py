@@ -33,7 +33,7 @@ def bind(routine: Any, limbs: int) -> Callable[..., Any]:
     with _compiling:
         if key not in _routines:
             _routines[key] = _Routine(*key)
-    return partial(_routines[key], routine.__self__) if is_method else _routines[key]
+    return _routines[key].of(routine.__self__) if is_method else _routines[key]
 
 
 def address(record: Any, limbs: int) -> int:
@@ -66,6 +66,15 @@ class _Routine:
         prototype = ctypes.CFUNCTYPE(_RESULTS[result], ctypes.c_void_p)
         self._enter = prototype(self._library.address(_ENTRY))
         self._shapes, self._limbs = tuple(parameters.values()), limbs
+
+    def of(self, record: object) -> Callable[..., Any]:
+        """As a method. If it takes nothing else, its cells are made once, which is far quicker."""
+        if self._shapes[1:]:
+            return partial(self, record)
+        cells = _cells([(self._shapes[0], record)], self._limbs)
+        call = partial(self._enter, cells.buffer_info()[0])
+        vars(call)["kept alive"] = self, record, cells
+        return call
 
     def __call__(self, *arguments: Any) -> Any:
         cells = _cells(zip(self._shapes, arguments, strict=True), self._limbs)

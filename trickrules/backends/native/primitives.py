@@ -208,6 +208,7 @@ class Primitives:
             basics.mix: lambda given: Typed(INT, self._chance("").mix(self.to(INT, given))),
             basics.copy: self._copy,
             basics.clear: self._clear,
+            basics.unpack: self._unpack,
             basics.Runner.run: self._run,
             Dice.start: self._start,
             Dice.save: lambda dice: Typed(INT, out.load(dice.value)),
@@ -260,6 +261,35 @@ class Primitives:
         to, fitting = self._span(target, start, self.to(INT, count))
         size = self._out.op("mul", fitting, self._stored(target)[1])
         self._out.call("void", "llvm.memset.p0.i64", ("ptr", to), ("i8", 0), (I64, size), ("i1", 0))
+        return _NOTHING
+
+    def _unpack(self, target: Typed, at: Typed, source: Typed, count: Typed) -> Typed:
+        """32 bits at a time as vectors, and then the rest one by one."""
+        out = self._out
+        if (target.shape.name, source.shape.name) != ("f", "q"):
+            raise Unsupported("bits are unpacked from Ints into Singles")
+        to, fitting = self._span(target, at, self.to(INT, count))
+        done = out.variable(f"unpacked.{out.label()}")
+        out.store(done, 0)
+        for width in (32, 1):
+            top, end, whole = out.label(), out.label(), f"<{width} x i32>"
+            out.enter(top)
+            first = out.load(done)
+            out.jump_if(out.compare("ugt", out.op("add", first, width), fitting), end)
+            word = self.read(source, Typed(INT, out.op("lshr", first, 6))).value
+            piece = out.cast("trunc", out.op("lshr", word, out.op("and", first, 63)), I64, "i32")
+            one = out.value(f"insertelement {whole} poison, i32 {piece}, i32 0")
+            each = out.value(
+                f"shufflevector {whole} {one}, {whole} poison, {whole} zeroinitializer"
+            )
+            places = f"<{', '.join(f'i32 {1 << index}' for index in range(width))}>"
+            flags = out.compare("eq", out.op("and", each, places, whole), places, whole)
+            kind = f"<{width} x float>"
+            numbers = out.cast("uitofp", flags, f"<{width} x i1>", kind)
+            out.store(out.element(to, first, "float"), numbers, kind, 4)
+            out.add_to(done, width)
+            out.jump(top)
+            out.enter(end)
         return _NOTHING
 
     def _start(self, dice: Typed, key: Typed, index: Typed) -> Typed:

@@ -55,6 +55,7 @@ from trickrules.backends.routines.basics import (
     low,
     mix,
     nth,
+    unpack,
 )
 from trickrules.backends.routines.machine import Machine, Workshop
 from trickrules.backends.routines.moves import Moves
@@ -82,4 +83,5 @@ __all__ = [
     "mix",
     "nth",
     "signed",
+    "unpack",
 ]

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from trickrules.backends import splitmix
 from trickrules.backends.words import Packed, signed
+from trickrules.ir.pack import bits
 
 _T = TypeVar("_T")
 
@@ -89,6 +90,14 @@ def clear(target: Any, start: int, count: int) -> None:
         end = start + count
         part = target.part(start, end).data if isinstance(target, Packed) else target[start:end]
         part.cast("B")[:] = bytes(part.nbytes)
+
+
+def unpack(target: Singles, at: int, source: Ints, count: int) -> None:
+    """Write the source's first `count` bits, 64 to an element from the lowest, as 0.0 and 1.0."""
+    clear(target, at, count)
+    for first in range(0, count, 64):
+        for index in bits(source[first // 64] & (1 << min(count - first, 64)) - 1):
+            target[at + first + index] = 1.0
 
 
 class Dice(splitmix.Generator):

@@ -11,7 +11,7 @@ from typing import Final, Self
 from attrs import frozen
 
 from trickrules import _limits, ir
-from trickrules.backends.routines.basics import Dice, Ints, Words, ints, low, nth
+from trickrules.backends.routines.basics import Bytes, Dice, Ints, Words, ints, low, nth
 from trickrules.backends.routines.machine import Machine
 
 _PLACE_BITS: Final = 32
@@ -88,6 +88,22 @@ class Moves:
                         total += 1
                         mask &= mask - 1
         return total
+
+    def mark(self, row: Words, flags: Bytes, start: int) -> None:
+        """Set the flag at `start` plus the id of each legal move."""
+        point = int(row[ir.POINT])
+        if point < 0:
+            return
+        for offer in range(self.first_offer[point], self.first_offer[point + 1]):
+            run, end = self.first_run[self.verb[offer]], self.first_run[self.verb[offer] + 1]
+            for lane in range(self.lanes[offer]):
+                mask, first = row[self.slot[offer] + lane], self._first(row, offer) + lane * ir.LANE
+                while mask:
+                    element = first + low(mask)
+                    while run + 1 < end and self.run_element[run + 1] <= element:
+                        run += 1
+                    flags[start + self.run_id[run] + element - self.run_element[run]] = 1
+                    mask &= mask - 1
 
     def choice(self, row: Words, index: int) -> int:
         """The legal move at an index, or -1 if there are not so many."""
