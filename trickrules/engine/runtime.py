@@ -93,9 +93,9 @@ class Runtime:
         return [frozenset(self.notation.value(types.CARDS, mask)) for mask in masks]
 
     def strengths(self, visible: Slots, cards: Sequence[int]) -> list[int]:
-        """How strong some cards are within their suit or tier; by rank if that is not known."""
-        block, slots, found = self.program.strength_probe, self._for_ranking(visible), []
-        if block is not None:
+        """How strong some cards are within their suit or tier; by rank, if by nothing public."""
+        if (block := self.program.strength_probe) is not None:
+            slots, found = self._for_ranking(visible), []
             # The ranking need not make sense before the first trick.
             with suppress(RuleFailure):
                 for card in cards:

@@ -181,7 +181,7 @@ class Program:
     trump_probes: tuple[int, ...] = ()
     """For each tier of trumps, a block that leaves its cards in `RESULT`. None reads a secret."""
     strength_probe: int | None = None
-    """A block that turns a card in `RESULT` into its strength, unless that reads a secret."""
+    """A block that turns a card in `RESULT` into its `strength:`, if that is set and public."""
     ranks_in_secret: bool = False
     """Whether the ranking reads a secret, so that views hide who is winning until a trick ends."""
 

@@ -115,7 +115,9 @@ class Ranking:
         return [] if secret else [part.term for part in self._tiers]
 
     def public_strength(self, card: Term) -> Term | None:
-        """A card's strength, unless that depends on something hidden."""
+        """A card's `strength:`, if the ruleset gives one that depends on nothing hidden."""
+        if self._ctx.rules.expression("ranking", "strength") is None:
+            return None
         secret = any(True for _ in secrets_in(self._strength.reads))
         return None if secret else self._strength_of.at(self._strength.term, card)
 
