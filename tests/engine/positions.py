@@ -388,7 +388,7 @@ def _outcomes(game: Game, state: State | None, move: object, script: tuple = ())
 
 
 def world(state: State) -> tuple:
-    return tuple(internals.entries(state)), state.history
+    return repr(internals.entries(state)), state.history
 
 
 def worlds(view: View) -> Counter:

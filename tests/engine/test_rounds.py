@@ -92,6 +92,16 @@ def test_rounds_and_steps_survive_a_save_a_pickle_and_a_sample(second_round):
         assert [result.number for result in copy.rounds] == [1, 2]
 
 
+def test_a_round_with_nothing_left_to_hide_is_the_same_for_everyone():
+    state = trickrules.load("hearts", no_passing=True).start(seed=1)
+    while state.round == 1:
+        state = state.apply(state.moves[0])
+    (result,) = state.spectator_view().rounds
+    assert state.rounds == state.view(0).rounds == (result,)
+    assert (result["hand"], result["stock"], sum(result["tricks"])) == (((),) * 4, (), 13)
+    assert result["score"] == state["score"]
+
+
 def test_a_client_is_sent_each_round_once(second_round):
     view = second_round.view(1)
     end = view.events.index(events.RoundEnded(1))

@@ -99,7 +99,7 @@ class _Match:
         ctx.now.moment = "any"
         self._statements.trick()
         self._statements.end_of_round = between_rounds
-        self._statements.procedures.check_unused()
+        self._check_unused_procedures()
 
         ctx.now.moment = "check"
         invariants = tuple(
@@ -311,6 +311,15 @@ class _Match:
             self._ctx.now.step = step.name.text
             self._statements.block(step.body, Scope())
         self._ctx.now.step = ""
+
+    def _check_unused_procedures(self) -> None:
+        """Their code never runs, so it gives its slots back: every move copies them all."""
+        picks, size = self._statements.decisions.picks, self._out.size
+        picking = picks.slots
+        self._statements.procedures.check_unused()
+        # The program names the slots for picks, and the engine reads them.
+        if picks.slots == picking:
+            self._out.size = size
 
     def _check_unused_defines(self) -> None:
         for define in declarations.declared(self._ctx, nodes.Define):

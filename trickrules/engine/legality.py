@@ -18,12 +18,12 @@ from trickrules.ir.types import Kind
 from trickrules.syntax import blanks
 
 Menu: TypeAlias = tuple[list[Any], ...]
-"""For each byte of a mask of cards, the moves for each of its values."""
+"""Four tables of the moves for 13 bits of a mask, with `None` for a pattern not yet seen."""
 Route: TypeAlias = tuple[int, int, Function, int]
 """How to make a move: a slot and a bit that say if it is legal, a function and its element."""
 
-_MENU_BYTES = 7
-"""`State.moves` has this number written out, for speed."""
+_CHUNK = 13
+"""`State.moves` has this number, and the masks made from it, written out for speed."""
 _MOST_LISTED = 8
 
 
@@ -60,15 +60,21 @@ class Legality:
         """A short cut for the moves made so far, by their text."""
         self.menus: list[Menu | None] = [None] * size
         """A short cut for playing to a trick, which is nearly every decision."""
+        if len(self._program.pack.cards) <= 4 * _CHUNK:
+            menu = tuple([None] * (1 << _CHUNK) for _ in range(4))
+            for key, point in self._program.points.items():
+                is_plain = point.kind != "ask" and not (point.offers[1:] or point.offers[0].several)
+                self.menus[key] = menu if is_plain else None
         self._lanes: dict[int, list[tuple[int, list[_Eight]]] | None] = {ir.NONE: []}
         self._eights: dict[tuple[int, int], _Eight] = {}
 
     def moves(self, slots: Slots) -> tuple[Move, ...]:
-        """The legal moves. This also fills in the decision's menu, if it can have one."""
+        """The legal moves. This also fills in the decision's menu, if it has one."""
         key = slots[ir.POINT]
+        if menu := self.menus[key]:
+            return self._through_menu(menu, slots)
         if key not in self._lanes:
             self._lanes[key] = self._lanes_at(self._program.points[key])
-            self.menus[key] = self._menu if self._is_plain(self._program.points[key]) else None
         lanes = self._lanes[key]
         if lanes is None:
             return tuple([move for move, _, _ in self.offered(slots)])
@@ -80,6 +86,16 @@ class Legality:
                     break
                 found += eight[mask & 255]
                 mask >>= 8
+        return found
+
+    def _through_menu(self, menu: Menu, slots: Slots) -> tuple[Move, ...]:
+        moves = self._notation.by_verb[self._program.points[slots[ir.POINT]].offers[0].verb]
+        found: tuple[Move, ...] = ()
+        for index, table in enumerate(menu):
+            chunk = slots[ir.OFFER] >> index * _CHUNK & len(table) - 1
+            if table[chunk] is None:
+                table[chunk] = tuple([moves[index * _CHUNK + bit] for bit in bits(chunk)])
+            found += table[chunk]
         return found
 
     def _lanes_at(self, point: ir.Point) -> list[tuple[int, list[_Eight]]] | None:
@@ -94,22 +110,6 @@ class Legality:
 
     def _eight(self, verb: int, first: int) -> _Eight:
         return self._eights.setdefault((verb, first), _Eight(self._notation.by_verb[verb], first))
-
-    def _is_plain(self, point: ir.Point) -> bool:
-        """Whether a decision is of one card for a trick, from a deck that a menu covers."""
-        is_small = len(self._program.pack.cards) <= 8 * _MENU_BYTES
-        return (
-            is_small and point.kind != "ask" and not (point.offers[1:] or point.offers[0].several)
-        )
-
-    @cached_property
-    def _menu(self) -> Menu:
-        verb = next(i for i, v in enumerate(self._program.verbs) if v.kind is ir.MoveKind.TRICK)
-        tables = []
-        for first in range(0, 8 * _MENU_BYTES, 8):
-            eight, cards = self._eight(verb, first), len(self._program.pack.cards) - first
-            tables.append([eight[byte] for byte in range(1 << min(max(cards, 0), 8))])
-        return tuple(tables)
 
     def offered(self, slots: Slots) -> Iterator[tuple[Move, ir.Offer, int]]:
         """Each legal move, with its offer and its element."""

@@ -1,6 +1,7 @@
 """Copies out of a position exactly what one seat may see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from trickrules import ir
 from trickrules.backends.journal import Entry
@@ -39,6 +40,10 @@ class Redaction:
         self._secrets = [f.slot + i for f, i in places if f.slot + i in self._unseen[-1]]
         if program.ranks_in_secret:
             self._secrets += [program.built_in[name].slot for name in ("best", "winner")]
+        self._piles_unseen = itemgetter(*self._unseen_piles[-1])
+        # Past the slots, `at_round_end` puts `None` for a hidden value and `~0` for an empty pile.
+        stand_ins = dict.fromkeys(self._unseen[-1], -2) | dict.fromkeys(self._unseen_piles[-1], -1)
+        self._public = itemgetter(*(stand_ins.get(s, s) for s in range(ir.OFFER + 1, self._size)))
         self._cards = [field.slot + index for field, index in places if field.type == types.CARD]
         self._card_sets = [
             field.slot + index for field, index in places if field.type == types.CARDS
@@ -55,10 +60,12 @@ class Redaction:
         seen = self._seen[-1 if seat is None else seat]
         return tuple([(slot, value) for slot, value in given if slot in seen])
 
-    def at_round_end(self, slots: Slots) -> tuple[list[int | None], list[list[int]]]:
+    def at_round_end(self, slots: Slots) -> tuple[Sequence[int | None], list[list[int]]]:
         """What everyone sees, and what else each seat and the host do, for the journal."""
         if self._program.pack.has_copies:
             slots = self._without_copy_numbers(slots)
+        if not (self._secrets or any(self._piles_unseen(slots))):
+            return self._public([*slots, None, ~0]), []
         public = self._visible(slots, None)
         # An empty pile hides nothing, and at the end of a round most are empty.
         hidden = [slot for slot in self._unseen_piles[-1] if public[slot] < -1]

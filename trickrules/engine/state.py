@@ -68,13 +68,24 @@ class State(Position):
     def moves(self) -> tuple[Move, ...]:
         """The legal moves of `turn`, in a stable order; empty when the match is over."""
         # Looking up a named constant costs time here and in `apply`, so numbers stand for them:
-        # slot 0 is `ir.POINT`, and slot 3 is `ir.OFFER`. A loop would take twice as long.
+        # slot 0 is `ir.POINT`, slot 3 is `ir.OFFER`, and each of a menu's tables covers 13 cards.
         slots = self._slots
         menu = self._match.menus[slots[0]]
         if menu:
-            t, u, v, w, x, y, z = menu
-            a, b, c, d, e, f, g = slots[3].to_bytes(7, "little")
-            return t[a] + u[b] + v[c] + w[d] + x[e] + y[f] + z[g]  # type: ignore[no-any-return]
+            a, b, c, d = menu
+            # CPython's arithmetic is fastest below 30 bits, so the mask is taken in halves.
+            try:
+                if (low := slots[3]) < 2**26:
+                    found = a[low & 2**13 - 1] + b[low >> 13]
+                else:
+                    high = low >> 26
+                    found = c[high & 2**13 - 1] + d[high >> 13]
+                    if low := low & 2**26 - 1:
+                        found = a[low & 2**13 - 1] + b[low >> 13] + found
+                return found  # type: ignore[no-any-return]
+            except TypeError:
+                # A table has `None` for cards that it has not met, and the slow way fills it in.
+                pass
         return self._match.runtime.legality.moves(slots)
 
     def apply(self, move: Move | str, *, seat: int | None = None) -> State:
