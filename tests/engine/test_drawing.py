@@ -100,7 +100,7 @@ def test_a_hand_of_julepe_is_told_without_its_book_keeping():
     state = after(state, "AO, 6O, 3O, AB, RO, 3B, CO, RB, SO, CB")
     assert told(state.view(1), you=1)[:17] == [
         "Round 1: Cleo deals",
-        "Everyone pays 20 to the plato, then Cleo pays 20 to the plato.",
+        "Everyone pays 20 to the plato, then Cleo pays 20 to the plato (ante).",
         "Everyone gets 5 cards.",
         "You get SE CE RE 3E AE.",
         "6O is dealt to the turn-up.",
@@ -114,8 +114,8 @@ def test_a_hand_of_julepe_is_told_without_its_book_keeping():
         "Trick 3: Ana RO, Cleo 3B. Ana takes it.",
         "Trick 4: Ana CO, Cleo RB. Ana takes it.",
         "Trick 5: Ana SO, Cleo CB. Ana takes it.",
-        "Cleo pays 80 to the plato.",
-        "Ana takes 80 from the plato.",
+        "Cleo pays 80 to the plato (settlement).",
+        "Ana takes 80 from the plato (settlement).",
     ]
     # Ana deals next, but her ante belongs to the next round.
     assert scene.standings(Cast(state.game, NAMES), state) == {

@@ -72,3 +72,14 @@ def test_a_rebuy_costs_and_scores_what_its_prompt_says():
     assert state.decision.prompt == f"Pay 7 to buy back in with a score of {highest}, or quit?"
     assert (after["score"][seat], after["chips"][seat]) == (highest, -14)
     assert (game.score, state["penalty_limit"]) == ("score", 30)
+
+
+def test_tarots_trumps_are_named_by_their_cards():
+    game = trickrules.load("tarot")
+    assert trickrules.Narrator(game).trumps(game.start(seed=1)) == "21T…1T"
+
+
+def test_skat_has_no_declarer_until_the_auction_ends():
+    state = trickrules.load("skat").start(seed=1).apply("bid 18").apply("hold").apply("pass")
+    assert state["declarer"] is None
+    assert state.apply("pass")["declarer"] == 0

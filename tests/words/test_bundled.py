@@ -34,6 +34,11 @@ def test_spanish_is_bundled_for_the_engine_and_every_stock_deck():
     assert {LOCALES / "es.po", *decks} <= set(CATALOGS)
 
 
+def test_spanish_is_bundled_for_the_games_that_are_played_in_it():
+    games = ("cucumber", "julepe", "tute", "guinote", "pocha", "briscola", "truco")
+    assert {RULESETS / f"{name}.es.po" for name in games} <= set(CATALOGS)
+
+
 @pytest.mark.parametrize("path", CATALOGS, ids=lambda path: path.name)
 def test_a_bundled_catalog_translates_every_text_and_no_other(path):
     name, _, code = path.stem.rpartition(".")

@@ -125,7 +125,9 @@ def _tier(cast: Cast, cards: frozenset[Card], tier: frozenset[Card]) -> Phrase:
     for suit in (suit.name for suit in internals.program(game).pack.suits):
         members = {card for card in game.deck if card.suit == suit}
         if members <= tier and members & left:
-            named.append((cast.suit(suit),))
+            held = trumps.in_order(game, members, ())
+            # A tarot deck's fifth suit has no other name, and "Trumps: trumps" says nothing.
+            named.append((held[-1], "…", held[0]) if suit == "trumps" else (cast.suit(suit),))
             left -= members
     for rank in game.ranks:
         members = {card for card in game.deck if card.rank == rank}
