@@ -2,7 +2,7 @@
 
 It types into a copy of a bundled game, Julepe unless told otherwise, through the server's pipes.
 Each edit gives a text that the server has not seen. The server's CPU time is read as Linux gives
-it, and the wait is the same but for what else the machine is doing.
+it. The target is for the wait, so run this on an idle machine.
 """
 
 import asyncio

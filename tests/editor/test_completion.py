@@ -45,6 +45,7 @@ def offered(after, line):
         ("players 3\n", "ranking:\n    ties: |", "first last", "dealer"),
         ("    score: total\n", "    var x per |", "player team", "dealer"),
         ("    score: total\n", "    var x in |", "level", "dealer"),
+        ("high: 2}\n", "    cost = {low: 1, |", "high", "goal"),
         (VARIANT, "    replace step |", "deal tally", "follow_suit"),
         (VARIANT, "    define own = 1\n    define other(x) = |", "own x goal", "p"),
         (EXAMPLE, "    expect |", "turn over contract", "p"),

@@ -54,7 +54,8 @@ _PLACES: Final = {
     r"var .*(:|set of)": "type choice",
     r"var .* in( .* ,)?": "choice",
     r"cards": "pile",
-    r"cards .*:.*|NAME \|?= \{( .* ,)?": "card",
+    r"cards .*:.*": "card",
+    r"(choice .* )?NAME \|?= \{( .* ,)?": "symbol card",
     r"(moves )?NUMBER :( .* ,)?": "may play",
     r"(moves )?NUMBER : .*": "card symbol",
 }
