@@ -34,6 +34,7 @@ CALLS = {
     "play coin.trick --watch": 0,
     "play fails.trick --watch": 1,
     "replay save.json": 0,
+    "texts coin.trick": 0,
     "simulate coin.trick -n 3 --engine python --csv": 0,
 }
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX descriptors and limits")
@@ -65,7 +66,8 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_every_command_is_tried():
-    assert {call.split()[0] for call in CALLS} == COMMANDS.keys()
+    # The language server's output is its protocol.
+    assert {call.split()[0] for call in CALLS} == COMMANDS.keys() - {"lsp"}
 
 
 @pytest.mark.parametrize(("call", "code"), CALLS.items())

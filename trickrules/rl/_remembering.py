@@ -13,8 +13,7 @@ from trickrules import ir
 from trickrules.engine.cards import Move, cards_of
 from trickrules.engine.notation import Notation
 from trickrules.ir import EventKind
-from trickrules.rl._memory import unseen_piles
-from trickrules.rl._writing import (
+from trickrules.ir.writing import (
     Additions,
     Statements,
     Term,
@@ -25,6 +24,7 @@ from trickrules.rl._writing import (
     update,
     when,
 )
+from trickrules.rl._memory import unseen_piles
 
 _MOVES = (EventKind.MOVED, EventKind.ANSWERED, EventKind.PICKED)
 

@@ -15,9 +15,9 @@ from trickrules.engine.notation import Notation
 from trickrules.ir import EventKind
 from trickrules.ir.program import Field, reachable
 from trickrules.ir.types import NO_NUMBER
+from trickrules.ir.writing import Additions, Term, op, put, select, slot, union
 from trickrules.rl._layout import Layout, Part
 from trickrules.rl._remembering import Remembering
-from trickrules.rl._writing import Additions, Term, op, put, select, slot, union
 
 _ACCESS = (EventKind.ROUND_STARTED, EventKind.OPENED, EventKind.ACTING)
 """The events that follow any change in who sees a hand."""

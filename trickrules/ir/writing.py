@@ -1,4 +1,4 @@
-"""Short ways to write IR by hand, for the rewrites in this package."""
+"""Short ways to write IR by hand, for what rewrites a program."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
