@@ -1,6 +1,8 @@
 """Each short example, run as its reader would run it."""
 
+import io
 import re
+import runpy
 import subprocess
 import sys
 
@@ -48,3 +50,21 @@ def test_a_briefly_trained_agent_beats_random_play(tmp_path):
     output = run(EXAMPLES / "train_agent.py", "--matches", "1000", "--trials", "100", cwd=tmp_path)
     rate, margin = map(float, re.search(r"([\d.]+)% \+/- ([\d.]+)%", output).groups())
     assert rate - margin > 2 * 25
+
+
+def test_the_spanish_client_carries_chips_in_and_lets_players_leave(monkeypatch, capsys):
+    client = runpy.run_path(str(EXAMPLES / "julepe_es.py"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("nada\n" + "1\n" * 200))
+    state = client["main"](seed=1)
+    out = capsys.readouterr().out
+    assert "Hay 100 fichas en el plato." in out and "Escribe un número del 1 al 2" in out
+    assert [3 in result["players"] for result in state.rounds][2:] == [False, False]
+    assert "Íñigo queda fuera." in out
+    sheet = [line.replace(".", "").split() for line in out.splitlines()[-5:]]
+    assert sheet[0] == ["Mano", "Ana", "Blas", "Carmen", "Íñigo", "Plato"]
+    assert [sum(map(int, row[1:])) for row in sheet[1:]] == [1250 + 800 + 1000 + 950] * 4
+    assert state.save().count("1250") == 1
+
+    monkeypatch.setattr("sys.stdin", io.StringIO("salir\n"))
+    assert 0 not in client["main"](seed=1).players
+    assert "Te retiras al acabar esta mano." in capsys.readouterr().out
