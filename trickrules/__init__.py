@@ -1,5 +1,7 @@
 """Trick-taking card games that run from a rules file."""
 
+from typing import TYPE_CHECKING
+
 from trickrules import bots, events
 from trickrules.bots import RandomBot, SearchBot, play
 from trickrules.diagnostics import Diagnostic
@@ -25,9 +27,24 @@ from trickrules.errors import (
     TrickrulesError,
     WorkersLost,
 )
-from trickrules.present.narrator import Narrator
 from trickrules.rules.in_effect import Option
 from trickrules.simulation import Report, simulate
+
+if TYPE_CHECKING:
+    from trickrules.present.narrator import Narrator
+else:
+
+    def __getattr__(name: str) -> object:
+        # Simulations and agents never speak, and need not wait for the words to be imported.
+        if name != "Narrator":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from trickrules.present.narrator import Narrator
+
+        return Narrator
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), "Narrator"})
+
 
 __all__ = [
     "HIDDEN",

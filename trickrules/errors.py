@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from attrs import field, frozen
+from attrs import frozen
 
-from trickrules._saying import Saying
+from trickrules._saying import Said
 from trickrules.diagnostics import Diagnostic, printable
 
 __all__ = [
@@ -22,8 +22,8 @@ __all__ = [
 ]
 
 
-@frozen
-class Refusal:
+@frozen(getstate_setstate=False)
+class Refusal(Said):
     """Why a move is not legal.
 
     `rule` is the name of the ruleset's `rule` or `require`, at `file` and `line`. When no rule
@@ -40,7 +40,6 @@ class Refusal:
     message: str
     file: str | None = None
     line: int | None = None
-    _saying: Saying | None = field(default=None, eq=False, repr=False)
 
     def __str__(self) -> str:
         return printable(self.message)

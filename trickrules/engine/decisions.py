@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Final, TypeAlias
 
-from attrs import field, frozen
+from attrs import frozen
 
 from trickrules import ir
-from trickrules._saying import Saying
+from trickrules._saying import Said, Saying, with_saying
 from trickrules.backends.python.runner import Code, Slots
 from trickrules.engine.cards import Card
 from trickrules.engine.legality import Legality
@@ -19,8 +19,8 @@ _Counts: TypeAlias = tuple[int, int] | None
 """The least and the most cards that an offer takes, if it takes cards."""
 
 
-@frozen
-class Decision:
+@frozen(getstate_setstate=False)
+class Decision(Said):
     """The question that a match is waiting on. Get one from a state or from any view.
 
     >>> import trickrules
@@ -46,7 +46,6 @@ class Decision:
     least: int | None = None
     """How many cards such a choice must have. Others see it unless it depends on a secret."""
     most: int | None = None
-    _saying: Saying | None = field(default=None, eq=False, repr=False)
 
 
 class Questions:
@@ -118,7 +117,9 @@ class Questions:
             prompt = f"Seat {seat} is to {'move' if point.kind == 'ask' else 'play'}"
             prompt += "" if acting_for is None else f" for seat {acting_for}"
         several = self._several(slots, point, is_own) if program.picking else ((), None, None)
-        return Decision(seat, acting_for, step, prompt, point.optional, *several, saying=saying)
+        return with_saying(
+            Decision(seat, acting_for, step, prompt, point.optional, *several), saying
+        )
 
     def _movers(self, slots: Slots) -> list[int]:
         program, point = self._program, self._program.points.get(slots[ir.POINT])

@@ -6,13 +6,11 @@ Nothing outside `engine/` reads a private attribute, so this is all that the eng
 from collections.abc import Mapping
 from typing import Any
 
-from trickrules._saying import Saying
 from trickrules.backends import journal
 from trickrules.backends.journal import Entry
 from trickrules.backends.python.runner import Slots
 from trickrules.engine.cards import Card, Move, cards_of
 from trickrules.engine.dealing import Deals, Given
-from trickrules.engine.decisions import Decision
 from trickrules.engine.events import Event, Moved, RoundStarted, VariableSet
 from trickrules.engine.game import Game
 from trickrules.engine.history import Retirement, read_retirements
@@ -21,7 +19,6 @@ from trickrules.engine.position import Position
 from trickrules.engine.runtime import Match, Runtime
 from trickrules.engine.state import State
 from trickrules.engine.view import View
-from trickrules.errors import Refusal
 from trickrules.ir import MoveKind
 from trickrules.ir.program import Field, Program, Verb
 from trickrules.rules.in_effect import Rules
@@ -108,11 +105,6 @@ def holds_a_seat(event: VariableSet) -> bool:
 def is_a_choice(event: Moved) -> bool:
     """Whether a move is a whole choice of several cards, which may look like any other."""
     return event._is_choice
-
-
-def saying(said: Decision | Refusal) -> Saying | None:
-    """What a prompt or a message was made from, unless a program made it by hand."""
-    return said._saying
 
 
 def built_in(position: Position, name: str) -> Any:

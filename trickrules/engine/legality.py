@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from trickrules import ir
-from trickrules._saying import Form, Saying, tupled
+from trickrules._saying import Form, Saying, tupled, with_saying
 from trickrules.backends.python.runner import Code, Function, Slots
 from trickrules.diagnostics import printable
 from trickrules.engine.cards import Card, Move, cards_of
@@ -195,7 +195,7 @@ class Legality:
     def by_rule(self, reason: Reason) -> Refusal:
         rule = self._program.sites[reason.site]
         where = rule.span.source.name, rule.span.line
-        return Refusal(rule.name, reason.message, *where, self.saying(reason))
+        return with_saying(Refusal(rule.name, reason.message, *where), self.saying(reason))
 
     def saying(self, reason: Reason) -> Saying:
         return Saying("text", reason.values, self._program.sites[reason.site].message)
@@ -223,7 +223,7 @@ class Legality:
         missing = [argument for argument in cards_of(move) or move.args if argument not in hand]
         if missing and offered and offered.issubset(hand):
             saying = Saying("not-in-hand", (str(missing[0]),))
-            return Refusal("not-in-hand", f"You do not hold {missing[0]}", saying=saying)
+            return with_saying(Refusal("not-in-hand", f"You do not hold {missing[0]}"), saying)
         fault = f"`{move}` is not on offer now"
         return _with_choices("not-offered", fault, "not-offered", str(move), legal)
 
@@ -233,10 +233,10 @@ def out_of_turn(turns: Sequence[int], seat: int | None) -> Refusal | None:
     if seat is not None and (isinstance(seat, bool) or not hasattr(seat, "__index__")):
         raise TypeError(f"a seat is a number, not {type(seat).__name__}")
     if not turns:
-        return Refusal("game-over", "The match is over", saying=Saying("game-over"))
+        return with_saying(Refusal("game-over", "The match is over"), Saying("game-over"))
     if seat is not None and seat not in turns:
         saying = Saying("not-your-turn", (turns[0],))
-        return Refusal("not-your-turn", f"It is seat {turns[0]}'s turn", saying=saying)
+        return with_saying(Refusal("not-your-turn", f"It is seat {turns[0]}'s turn"), saying)
     return None
 
 
@@ -258,7 +258,7 @@ def _with_choices(rule: str, fault: str, form: Form, wanted: str, legal: Sequenc
     if len(legal) > _MOST_LISTED:
         listed[-2:] = [None, str(legal[-1])]
     message = f"{fault}. You may: {', '.join(move or '...' for move in listed)}"
-    return Refusal(rule, message, saying=Saying(form, (wanted, tuple(listed))))
+    return with_saying(Refusal(rule, message), Saying(form, (wanted, tuple(listed))))
 
 
 class _Notes:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 from attrs import asdict, evolve
 
-from trickrules._saying import Saying, tupled
+from trickrules._saying import Saying, saying_of, tupled, with_saying
 from trickrules.backends import journal
 from trickrules.engine.cards import Card, Move
 from trickrules.engine.dealing import Given
@@ -191,7 +191,7 @@ class View(Position):
     def _plain_decision(self) -> dict[str, Any] | None:
         if self.decision is None:
             return None
-        public = asdict(self.decision, recurse=False, filter=lambda f, _: f.name != "_saying")
+        public = asdict(self.decision, recurse=False)
         return {key: plain(value) for key, value in public.items()}
 
     def _asides(self) -> dict[int, journal.Chain]:
@@ -221,7 +221,10 @@ class View(Position):
     def __reduce__(self) -> tuple[Any, ...]:
         # As text, so that equal views give equal bytes however their objects happen to be shared.
         refused = [(move.id, *reason) for move, reason in self._refusals()]
-        moves, saying = [move.id for move in self.moves], self._decision and self._decision._saying
+        moves, saying = (
+            [move.id for move in self.moves],
+            self._decision and saying_of(self._decision),
+        )
         offered = self.turns, self._plain_decision(), saying, moves, refused
         records = journal.read_with_steps(*self._chains()), journal.entries_of(self._aside)
         data = self._seat, self._slots, self._given, offered, *records
@@ -239,8 +242,8 @@ def _unpickle(game: Game, text: str) -> View:
     view = object.__new__(View)
     view._game, view._seat, view._slots, view._turns = game, seat, slots, tuple(turns)
     picked = tuple(map(game.card, decision["picked"])) if decision else ()
-    view._decision = decision and evolve(
-        Decision(**decision), picked=picked, saying=Saying(*tupled(saying))
+    view._decision = decision and with_saying(
+        evolve(Decision(**decision), picked=picked), Saying(*tupled(saying))
     )
     view._moves = tuple(map(move, moves))
     view._refused = {move(index): Reason(*tupled(reason)) for index, *reason in refused}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
-from trickrules._saying import Saying
+from trickrules._saying import Saying, saying_of
 from trickrules.engine import internals
 from trickrules.engine.cards import HIDDEN, Move
 from trickrules.engine.decisions import Decision
@@ -19,7 +19,7 @@ _MORE: Final[Phrase] = ("…",)
 
 
 def prompt(cast: Cast, decision: Decision) -> Phrase:
-    saying, seats = internals.saying(decision), [decision.seat]
+    saying, seats = saying_of(decision), [decision.seat]
     if saying is None:
         return (decision.prompt,)
     if saying.form == "text":
@@ -39,7 +39,7 @@ def prompt(cast: Cast, decision: Decision) -> Phrase:
 
 
 def refusal(cast: Cast, refused: Refusal) -> Phrase:
-    saying, words = internals.saying(refused), cast.language
+    saying, words = saying_of(refused), cast.language
     match saying:
         case None:
             return (refused.message,)
