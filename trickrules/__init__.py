@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from trickrules import bots, events
-from trickrules.bots import RandomBot, SearchBot, play
+from trickrules.bots import Policy, RandomBot, SearchBot, play
 from trickrules.diagnostics import Diagnostic
 from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.cursor import Cursor
@@ -18,6 +18,7 @@ from trickrules.errors import (
     IllegalMove,
     MissingExtra,
     OptionError,
+    PolicyError,
     Refusal,
     RestoreError,
     RuleFailure,
@@ -62,6 +63,8 @@ __all__ = [
     "Narrator",
     "Option",
     "OptionError",
+    "Policy",
+    "PolicyError",
     "RandomBot",
     "Refusal",
     "Report",

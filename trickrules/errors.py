@@ -11,6 +11,7 @@ __all__ = [
     "IllegalMove",
     "MissingExtra",
     "OptionError",
+    "PolicyError",
     "Refusal",
     "RestoreError",
     "RuleFailure",
@@ -93,6 +94,10 @@ class TranslationError(TrickrulesError):
 
 class RestoreError(TrickrulesError):
     """A save is damaged, or was written by a newer release."""
+
+
+class PolicyError(TrickrulesError):
+    """A saved policy is damaged or from another release, or a policy is for another game."""
 
 
 class SampleError(TrickrulesError):

@@ -1,7 +1,7 @@
 """`SearchBot`: what it works out from a ruleset, and what it promises about seeds and budgets."""
 
 import pickle
-from functools import cache
+from functools import cache, partial
 from itertools import count, islice
 from random import Random
 
@@ -12,8 +12,8 @@ from tests.engine.positions import sealed_game
 from tests.engine.test_sampling import played
 from tests.engine.test_sampling_moves import RULES
 from tests.engine.test_sampling_rulesets import game as odd_game
-from trickrules import RandomBot, SearchBot, _extras, sampling
-from trickrules.bots import _search, _search_rollouts, _search_value
+from trickrules import Policy, RandomBot, SearchBot, _extras, sampling
+from trickrules.bots import _learning, _policy, _race, _search
 from trickrules.sampling import puzzle, rehearsal
 
 needs_native = pytest.mark.skipif(not _extras.installed("llvmlite"), reason="needs the fast extra")
@@ -47,23 +47,23 @@ def match(winners, rounds=4):
 
 @pytest.fixture
 def spent(monkeypatch):
-    """The sizes of the batches of rollouts made."""
-    sizes, total = [], _search_rollouts.Rollouts.total
+    """The sizes of the batches of rollouts made, one for each plan in each world."""
+    sizes, roll = [], _race.Searcher.roll
 
-    def counted(self, world, offer, element, judge, size, seed):
-        sizes.append(size)
-        return total(self, world, offer, element, judge, size, seed)
+    def counted(self, world, tally, first, last, count, key):
+        sizes.extend([count] * (last - first))
+        return roll(self, world, tally, first, last, count, key)
 
-    monkeypatch.setattr(_search_rollouts.Rollouts, "total", counted)
+    monkeypatch.setattr(_race.Searcher, "roll", counted)
     return sizes
 
 
 @pytest.fixture
 def hasty(monkeypatch):
-    """A bot that learns from one short match, and does not pass that on to other tests."""
-    monkeypatch.setattr(_search_value, "_MOST_MATCHES", 1)
-    monkeypatch.setattr(_search_value, "_LONGEST_MATCH", 100)
-    monkeypatch.setattr(_search_rollouts, "rollouts", cache(_search_rollouts.Rollouts))
+    """Bots that learn from a few moves, with no compiling, and keep that from other tests."""
+    monkeypatch.setattr(_learning, "_LEAST_SURVEY", 100)
+    learn = partial(Policy.learn, effort=0.001, engine="python")
+    monkeypatch.setattr(_policy, "default", cache(learn))
 
 
 @pytest.mark.parametrize(("extreme", "best"), [("highest", "pick 3"), ("lowest", "pick 0")])
@@ -245,9 +245,8 @@ def test_it_stops_when_its_seconds_are_up(monkeypatch, rollouts):
 
 
 @pytest.fixture
-def baffling(monkeypatch):
+def baffling(hasty):
     """A view that shows only a hash of eight sealed bids."""
-    monkeypatch.setattr(_search_value, "_MOST_MATCHES", 3)
     scramble = "total = sum(players by (sealed * sealed * sealed * 48271 + 13) % 2147483647)"
     state = sealed_game(scramble, 300, players=8).start(seed=1)
     for bid in (31, 107, 181, 251, 293, 149, 211, 67):
@@ -275,8 +274,7 @@ def test_it_moves_at_random_when_its_tries_find_no_world(monkeypatch, baffling):
         SearchBot(1, engine="python").estimates(baffling)
 
 
-def test_it_keeps_its_seconds_when_there_are_too_many_moves_to_try(monkeypatch, spent):
-    monkeypatch.setattr(_search_value, "_MOST_MATCHES", 3)
+def test_it_keeps_its_seconds_when_there_are_too_many_moves_to_try(monkeypatch, hasty, spent):
     view = sealed_game("total = 0", 300).start(seed=1).view(0)
     monkeypatch.setattr(_search, "perf_counter", lambda: len(spent))
     estimates = SearchBot(1, seconds=40, engine="python").estimates(view)

@@ -120,8 +120,8 @@ def _bot(name: str) -> bots.Bot:
             return bots.RandomBot()
         case ["search"]:
             return bots.SearchBot()
-        case [level] if effort := LEVELS.get(level):
-            return bots.SearchBot(rollouts=effort.rollouts)
+        case [level] if level in bots.SearchBot.LEVELS:
+            return bots.SearchBot.level(level, timed=False)
         case ["search", rollouts] if re.fullmatch("[1-9][0-9]{0,8}", rollouts):
             return bots.SearchBot(rollouts=int(rollouts))
     raise WrongCall(f"there is no bot `{name[:40]}`: use {_BOTS}")

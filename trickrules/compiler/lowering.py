@@ -155,6 +155,7 @@ class _Match:
             picking=self._statements.decisions.picks.slots,
             plays=tuple(caller.step for caller in tricks.callers),
             play=tricks.caller.data,
+            to_play=tricks.waiting.data,
             steps=("", *(step.name.text for step in steps)),
             displays=shown,
             score=score,
@@ -163,6 +164,7 @@ class _Match:
             trump_probes=trump_probes,
             strength_probe=strength_probe,
             ranks_in_secret=keeps_a_secret(compiler.ranking.reads),
+            ignores_suits=compiler.ranking.ignores_suits,
         )
 
     def _probe(self, value: terms.Term) -> int:

@@ -48,6 +48,11 @@ def rules(game: Game) -> Rules:
     return game._rules
 
 
+def identity(game: Game) -> tuple[tuple[str, ...], int, tuple[tuple[str, Any], ...]]:
+    """What equal games share: the texts, the number of seats, and the options."""
+    return game._key
+
+
 def sources(game: Game) -> Sources:
     return game._sources
 

@@ -168,6 +168,8 @@ class Program:
     plays: tuple[str, ...]
     """The step of each `play` statement. The slot `play` says which is running."""
     play: int
+    to_play: int
+    """The slot of the seats that have yet to play to the trick, the mover among them."""
     steps: tuple[str, ...]
     """The steps, by the numbers that the record gives them. The first is empty, for no step."""
 
@@ -184,6 +186,8 @@ class Program:
     """A block that turns a card in `RESULT` into its `strength:`, if that is set and public."""
     ranks_in_secret: bool = False
     """Whether the ranking reads a secret, so that views hide who is winning until a trick ends."""
+    ignores_suits: bool = False
+    """Whether all cards but the trumps rank as one suit."""
 
     @property
     def fields(self) -> tuple[Field, ...]:

@@ -14,6 +14,7 @@ from typing import Any, Final
 from trickrules.backends.native import jit, shapes
 from trickrules.backends.native.shapes import DICE, ELEMENTS, FLOAT, INT, NONE, ROWS, WORD, Shape
 from trickrules.backends.native.translation import Module
+from trickrules.backends.routines.basics import APART
 from trickrules.backends.words import Packed, PackedRows, address_of
 
 _ENTRY: Final = "enter"
@@ -31,9 +32,14 @@ def bind(routine: Any, limbs: int) -> Callable[..., Any]:
     is_method = isinstance(routine, MethodType)
     key = (routine.__func__, type(routine.__self__), limbs) if is_method else (routine, None, limbs)
     with _compiling:
-        if key not in _routines:
-            _routines[key] = _Routine(*key)
-    return _routines[key].of(routine.__self__) if is_method else _routines[key]
+        compiled = _compiled(*key)
+    return compiled.of(routine.__self__) if is_method else compiled
+
+
+def _compiled(function: FunctionType, record: type | None, limbs: int) -> "_Routine":
+    if (function, record, limbs) not in _routines:
+        _routines[function, record, limbs] = _Routine(function, record, limbs)
+    return _routines[function, record, limbs]
 
 
 def address(record: Any, limbs: int) -> int:
@@ -50,7 +56,9 @@ def address(record: Any, limbs: int) -> int:
 class _Routine:
     def __init__(self, function: FunctionType, record: type | None, limbs: int) -> None:
         target = jit.host()
-        module = Module(limbs, has_pdep=target.has_pdep)
+        module = Module(
+            limbs, lambda own, of: _compiled(own, of, limbs).address, has_pdep=target.has_pdep
+        )
         name, parameters, result = module.routine(function, record)
         if result not in _RESULTS:
             raise TypeError(f"{function.__qualname__} must return an int, a float or nothing")
@@ -62,7 +70,10 @@ class _Routine:
             cell += shape.cells(limbs)
         out.end(f"ret {do.kind(result)} {out.invoke(do.kind(result), f'@{name}', *arguments)}")
         source = module.text(out.function(_ENTRY, "ptr %cells", do.kind(result)))
-        self._library = jit.Library(source, target, optimize=True)
+        # On a large routine, the second level takes twice as long and gains nothing.
+        is_apart = function in APART
+        self._library = jit.Library(source, target, optimize=True, level=1 if is_apart else 2)
+        self.address = self._library.address(name) if is_apart else 0
         prototype = ctypes.CFUNCTYPE(_RESULTS[result], ctypes.c_void_p)
         self._enter = prototype(self._library.address(_ENTRY))
         self._shapes, self._limbs = tuple(parameters.values()), limbs

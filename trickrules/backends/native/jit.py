@@ -40,7 +40,7 @@ def host() -> Target:
 class Library:
     """Machine code, which lives as long as this object."""
 
-    def __init__(self, source: str, target: Target, *, optimize: bool) -> None:
+    def __init__(self, source: str, target: Target, *, optimize: bool, level: int = 2) -> None:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         triple = llvm.get_process_triple()
@@ -52,7 +52,7 @@ class Library:
         module.triple, module.data_layout = triple, str(machine.target_data)
         module.verify()
         if optimize:
-            _optimize(module, machine)
+            _optimize(module, machine, level)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
 
@@ -73,8 +73,8 @@ def game_library(write: Writer, target: Target, *, optimize: bool = True) -> tup
     return Library(code.source, target, optimize=optimize), code.heap_temps
 
 
-def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
+def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine, level: int) -> None:
+    options = llvm.create_pipeline_tuning_options(speed_level=level)
     options.loop_vectorization = options.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, options)
     passes = builder.getModulePassManager()

@@ -12,7 +12,7 @@ from trickrules.backends.native import shapes
 from trickrules.backends.native.assembly import Assembly, Value
 from trickrules.backends.native.primitives import Primitives, Unsupported, constant
 from trickrules.backends.native.shapes import DICE, INT, NONE, Shape, Typed
-from trickrules.backends.routines.basics import Dice
+from trickrules.backends.routines.basics import APART, Dice
 
 
 class Signature(NamedTuple):
@@ -24,8 +24,15 @@ class Signature(NamedTuple):
 class Module:
     """Some routines, and all that they call."""
 
-    def __init__(self, limbs: int, *, has_pdep: bool) -> None:
-        self._limbs, self._has_pdep = limbs, has_pdep
+    def __init__(
+        self,
+        limbs: int,
+        find: Callable[[FunctionType, type | None], int] | None = None,
+        *,
+        has_pdep: bool,
+    ) -> None:
+        """`find` gives the address of a routine that is compiled `apart`."""
+        self._limbs, self._find, self._has_pdep = limbs, find, has_pdep
         self._declarations: dict[str, str] = {}
         self._signatures: dict[tuple[FunctionType, type | None], Signature] = {}
         self._functions: list[str] = []
@@ -36,12 +43,22 @@ class Module:
         return out, Primitives(out, self._limbs, has_pdep=self._has_pdep)
 
     def routine(self, function: FunctionType, record: type | None) -> Signature:
-        """Add a function, or a method of a record."""
+        """Add a function, or a method of a record. The first may be called from outside."""
         if (function, record) not in self._signatures:
+            is_first = not self._signatures
             signature = _signature(function, record, f"routine{len(self._signatures)}")
             self._signatures[function, record] = signature
-            self._functions.append(_Function(self, function, signature).text())
+            linkage = "" if is_first and function in APART else "internal "
+            self._functions.append(_Function(self, function, signature).text(linkage))
         return self._signatures[function, record]
+
+    def callee(self, function: FunctionType, record: type | None) -> Signature:
+        """The same, with the name by which to call it."""
+        if self._find and function in APART and (function, record) not in self._signatures:
+            address = self._find(function, record)
+            return _signature(function, record, f"inttoptr (i64 {address} to ptr)")
+        signature = self.routine(function, record)
+        return signature._replace(name=f"@{signature.name}")
 
     def text(self, *more: str) -> str:
         return Assembly(self._declarations).module(*self._functions, *more)
@@ -68,7 +85,7 @@ class _Function:
         """For each open loop, where `continue` and `break` go."""
         self._line = 0
 
-    def text(self) -> str:
+    def text(self, linkage: str) -> str:
         out, kind, (name, parameters, result) = self._out, self._do.kind, self._signature
         lines, first = inspect.getsourcelines(self._function)
         (tree,) = ast.parse(textwrap.dedent("".join(lines))).body
@@ -83,7 +100,7 @@ class _Function:
             raise TypeError(f"{place}: {error}") from None
         out.end("ret void" if result == NONE else "unreachable")
         listed = ", ".join(f"{kind(shape)} %given.{each}" for each, shape in parameters.items())
-        return out.function(name, listed, f"internal {kind(result)}")
+        return out.function(name, listed, linkage + kind(result))
 
     # Statements
 
@@ -275,12 +292,12 @@ class _Function:
             return self._primitives[function](*given)
         if not isinstance(function, FunctionType):
             raise Unsupported(f"a routine cannot call {function!r}")
-        name, parameters, result = self._module.routine(function, owner and owner.shape.record)
+        name, parameters, result = self._module.callee(function, owner and owner.shape.record)
         if len(given) != len(parameters):
             raise Unsupported(f"{function.__name__} takes {len(parameters)} arguments")
         pairs = zip(parameters.values(), given, strict=True)
         arguments = [(do.kind(shape), do.to(shape, typed)) for shape, typed in pairs]
-        return Typed(result, self._out.invoke(do.kind(result), f"@{name}", *arguments))
+        return Typed(result, self._out.invoke(do.kind(result), name, *arguments))
 
     def _is_global(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Attribute):

@@ -34,7 +34,8 @@ A routine may use:
 - **Global constants** that are numbers, such as `ir.POINT`.
 
 Anything else is a `TypeError` when the routine is compiled, which happens once in a process and
-not for each game. Ctrl-C waits for a routine to return, so give a long one a budget.
+not for each game. A large one should be marked `@apart`.
+Ctrl-C waits for a routine to return, so give a long one a budget.
 """
 
 from trickrules.backends.routines.basics import (
@@ -46,6 +47,7 @@ from trickrules.backends.routines.basics import (
     Singles,
     Word,
     Words,
+    apart,
     bit,
     clear,
     copy,
@@ -73,6 +75,7 @@ __all__ = [
     "Word",
     "Words",
     "Workshop",
+    "apart",
     "bit",
     "clear",
     "copy",

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, Literal, Protocol, TypeAlias, TypeVar
+from typing import Annotated, Any, Final, Literal, Protocol, TypeAlias, TypeVar
 
 from attrs import frozen
 
@@ -11,6 +11,9 @@ from trickrules.backends.words import Packed, signed
 from trickrules.ir.pack import bits
 
 _T = TypeVar("_T")
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+APART: Final[set[Callable[..., Any]]] = set()
 
 
 class _Array(Protocol[_T]):
@@ -53,6 +56,12 @@ def floats(values: int | Iterable[float]) -> Any:
 def flat(buffer: Any, format: Literal["q", "d", "f", "B"]) -> Any:
     """A contiguous buffer of any shape, such as NumPy's, as an array in the same memory."""
     return memoryview(buffer).cast("B").cast(format)
+
+
+def apart(routine: _F) -> _F:
+    """Marks a large routine, to be compiled once and lightly, and not again into each caller."""
+    APART.add(routine)
+    return routine
 
 
 def bit(index: int) -> Word:

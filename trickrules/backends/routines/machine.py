@@ -42,6 +42,9 @@ class Workshop:
     def words(self, values: Sequence[int]) -> Words:
         return list(values) if self.engine == "python" else Packed.of(values, self.limbs)
 
+    def zeros(self, count: int) -> Words:
+        return [0] * count if self.engine == "python" else Packed.zeros(count, self.limbs)
+
     def rows(self, count: int, each: Sequence[int]) -> Rows:
         if self.engine == "python":
             return [list(each) for _ in range(count)]

@@ -13,21 +13,7 @@ from trickrules.engine.state import State
 from trickrules.errors import SampleError
 from trickrules.present.cast import Cast
 
-
-@frozen
-class _Effort:
-    rollouts: int
-    seconds: float
-    """A ceiling for slow rulesets and slow machines, which a repeatable match goes without."""
-
-
-LEVELS: Final = {
-    "random": None,
-    "easy": _Effort(30, 0.5),
-    "normal": _Effort(250, 1),
-    "hard": _Effort(2000, 3),
-}
-_HINT: Final = _Effort(1500, 1.5)
+LEVELS: Final = ("random", *SearchBot.LEVELS)
 
 _NAMES: Final = (
     *("Ana", "Bo", "Cleo", "Dev", "Eli", "Fay"),
@@ -67,20 +53,19 @@ class Opponents:
 
     def choose(self, state: State, seat: int) -> Move:
         view = state.view(seat)
-        effort = LEVELS[self.levels[seat - (self.you is not None and self.you < seat)]]
-        if effort:
-            return self._searcher(state, effort).choose(view)
-        return RandomBot(seed=_seed(state)).choose(view)
+        level = self.levels[seat - (self.you is not None and self.you < seat)]
+        if level == "random":
+            return RandomBot(seed=_seed(state)).choose(view)
+        return self._searcher(state, level).choose(view)
 
     def advice(self, state: State, seat: int) -> dict[Move, float]:
-        estimates = self._searcher(state, _HINT).estimates(state.view(seat))
+        estimates = self._searcher(state, "hard").estimates(state.view(seat))
         if set(estimates.values()) == {1 / len(state.game.teams)}:
             raise SampleError("the search ran out of time before it found a world")
         return estimates
 
-    def _searcher(self, state: State, effort: _Effort) -> SearchBot:
-        seconds = None if self.is_repeatable else effort.seconds
-        return SearchBot(seed=_seed(state), rollouts=effort.rollouts, seconds=seconds)
+    def _searcher(self, state: State, level: str) -> SearchBot:
+        return SearchBot.level(level, _seed(state), timed=not self.is_repeatable)
 
 
 def _seed(state: State) -> int:

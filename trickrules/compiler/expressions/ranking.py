@@ -135,7 +135,7 @@ class Ranking:
         """
         among = among or self._everything
         if best.low < 0:
-            follows = self._everything if self._ignores_suits else self._follows(led)
+            follows = self._everything if self.ignores_suits else self._follows(led)
             able = op("or", self._trumps, follows)
             beats = self._beating(best.within(0, best.high), among)
             over = select(op("lt", best, ZERO), able, beats)
@@ -213,7 +213,7 @@ class Ranking:
         return [*self._tiers, self._strength, self._ties, self._cancelled, self._yields]
 
     def _follows(self, led: Term) -> Term:
-        if self._ignores_suits and not self._tiers:
+        if self.ignores_suits and not self._tiers:
             return self._everything
         each = self._cards()
         plain = op("without", self._same_suit(each.term), self._trumps)
@@ -256,7 +256,7 @@ class Ranking:
         return select(self._ties.term, over("le"), over("lt"))
 
     def _same_suit(self, card: Term) -> Term:
-        if self._ignores_suits:
+        if self.ignores_suits:
             return self._everything
         suit_of = self._ctx.pack.suit_of
         masks = {
@@ -322,7 +322,7 @@ class Ranking:
         ).term
 
     @cached_property
-    def _ignores_suits(self) -> bool:
+    def ignores_suits(self) -> bool:
         setting = self._ctx.rules.words("ranking", "suits")
         if setting and [word.name.text for word in setting.words] != ["ignored"]:
             message = "`suits:` in `ranking:` can only be `ignored`"

@@ -56,7 +56,7 @@ class Tricks:
         self._starts = {"lead": self._out.block(), "follow": self._out.block()}
 
     @cached_property
-    def _waiting(self) -> Term:
+    def waiting(self) -> Term:
         """Who has yet to play to this trick."""
         return self._out.variable(0, self._ctx.seats.everyone, lasting=True)
 
@@ -77,7 +77,7 @@ class Tricks:
     def play(self, players: Term, caller: Caller) -> None:
         """Play a trick among some `able` players, led from the mover's seat."""
         store, out = self._ctx.store, self._out
-        out.set(self._waiting, players)
+        out.set(self.waiting, players)
         out.set(self.caller, const(len(self.callers)))
         # The routine is emitted last, but this is where it changes the facts and the hands.
         for field in store.fields:
@@ -121,7 +121,7 @@ class Tricks:
 
     def _give_the_lead(self) -> None:
         store, out = self._ctx.store, self._out
-        out.set(store.mover, store.seats.first_from(self._waiting, store.mover))
+        out.set(store.mover, store.seats.first_from(self.waiting, store.mover))
         out.set(store.fact("leader"), store.mover)
         held = op("count", store.fact("hand", store.mover))
         out.set(store.fact("final_trick"), op("eq", held, ONE))
@@ -130,15 +130,15 @@ class Tricks:
     def _pass_on(self) -> None:
         """The mover has played or is skipped. Falls through if nobody is left to play."""
         store, out = self._ctx.store, self._out
-        waiting = out.hold(op("xor", self._waiting, op("bit", store.mover)))
+        waiting = out.hold(op("xor", self.waiting, op("bit", store.mover)))
 
         def next_leader() -> None:
             out.goto_if(op("not", waiting), self.left)
-            out.set(self._waiting, waiting)
+            out.set(self.waiting, waiting)
             self._give_the_lead()
 
         def next_follower() -> None:
-            out.set(self._waiting, waiting)
+            out.set(self.waiting, waiting)
             out.set(store.mover, store.seats.first_from(waiting, store.mover))
             self._decisions.go(self._starts["follow"])
 

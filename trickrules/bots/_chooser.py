@@ -1,0 +1,70 @@
+"""A policy at work: it chooses a move for a row, and plays a row on."""
+
+from math import exp
+from typing import Self
+
+from attrs import frozen
+
+from trickrules import ir
+from trickrules.backends.routines import Dice, Floats, Singles, Words, floats
+from trickrules.bots._features import Features
+from trickrules.bots._layout import Layout
+
+
+@frozen(eq=False)
+class Chooser:
+    """It has memory to work in, so each thread needs its own. They may share the rest."""
+
+    game: Layout
+    features: Features
+    weights: Singles
+    sharpness: float
+    """1 plays as in learning, and more keeps closer to the moves that score best."""
+    chances: Floats
+    """By legal move, as in `features.choices`."""
+
+    @classmethod
+    def of(
+        cls, game: Layout, weights: Singles, sharpness: float = 1.0, *, forgets: bool = False
+    ) -> Self:
+        features = Features.of(game, forgets=forgets)
+        return cls(game, features, weights, sharpness, floats(game.moves.most))
+
+    def choose(self, row: Words, dice: Dice) -> int:
+        """A legal move, as a choice for `Moves.make`."""
+        return self.features.choices[self.draw(self.weigh(row), dice)]
+
+    def weigh(self, row: Words) -> int:
+        """Fill in `chances`, and say how many moves there are."""
+        count = self.features.look(row, self.weights)
+        scores, chances = self.features.scores, self.chances
+        if count == 1:
+            chances[0] = 1.0
+            return 1
+        top, total = scores[0], 0.0
+        for move in range(1, count):
+            top = max(top, scores[move])
+        for move in range(count):
+            chances[move] = exp(self.sharpness * (scores[move] - top))
+            total += chances[move]
+        for move in range(count):
+            chances[move] /= total
+        return count
+
+    def draw(self, count: int, dice: Dice) -> int:
+        """The index of a move. Even a forced one uses the dice, so paired rollouts keep in step."""
+        left = dice.fraction()
+        for move in range(count - 1):
+            left -= self.chances[move]
+            if left < 0:
+                return move
+        return count - 1
+
+    def play_on(self, row: Words, most: int, dice: Dice, deals: Dice) -> bool:
+        """Make up to so many moves, until the row stops. False if the ruleset fails."""
+        for _ in range(most):
+            if row[ir.POINT] < 0:
+                break
+            if self.game.moves.make(row, self.choose(row, dice), deals) >= 0:
+                return False
+        return True

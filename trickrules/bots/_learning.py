@@ -1,0 +1,304 @@
+"""Learns a policy by self-play, from the rules alone.
+
+Random matches first show what wins. Then one position after another is played out several times by
+the policy, for every seat, and the moves of the plays that went better than the rest become more
+likely (REINFORCE, with Adagrad's steps). Comparing plays of one deal takes out most of the luck.
+"""
+
+from math import sqrt
+from typing import Final
+
+from attrs import frozen
+
+from trickrules import ir
+from trickrules.backends import splitmix
+from trickrules.backends.routines import (
+    Dice,
+    Floats,
+    Ints,
+    Words,
+    apart,
+    copy,
+    flat,
+    floats,
+    ints,
+)
+from trickrules.bots._chooser import Chooser
+from trickrules.bots._layout import Layout
+from trickrules.bots._learnt import WEIGHTS, Learnt
+from trickrules.bots._value import Judge, Results
+from trickrules.ir.program import Program
+
+LONGEST_ROUND: Final = 2_000
+LONGEST_MATCH: Final = 40_000
+"""In decisions. Play that goes on longer is judged as it stands."""
+
+_RANDOM_MATCHES: Final = 400
+_LEAST_SURVEY: Final = 20_000
+_MOST_SURVEY: Final = 400_000
+"""In random decisions."""
+_FEWEST_MIDWAY: Final = 150
+_ENOUGH: Final = 0.5
+"""The share of the doubt about the winner that a useful judge removes, given a match's end."""
+
+_PLAYS: Final = 4
+"""Of each position."""
+_UPDATES: Final = 400
+_RATE: Final = 0.15
+_DAMPING: Final = 4.0
+"""Keeps the first few sightings of a feature from moving its weight far."""
+_CURIOSITY: Final = 0.02
+_ASK_CURIOSITY: Final = 0.03
+"""The reward for keeping several moves likely, so that none is given up too early."""
+_MEMORY: Final = 0.99
+_OWN: Final = 0.3
+_START: Final = 0.5
+_TAPE: Final = 1 << 17
+_FAINT: Final = 0.004
+"""A move whose chance is this close to what happened teaches too little to be worth the time."""
+
+# What `_Practice.tally` holds.
+_WORK: Final = 0
+_TAPED: Final = 1
+_LENGTH: Final = 2
+_LONGEST: Final = 3
+_ROUND_LENGTH: Final = 4
+
+# What `_Practice.do` can do.
+_SURVEY: Final = 0
+_PRACTISE: Final = 1
+_FIT_ENDS: Final = 2
+_FIT_MIDWAY: Final = 3
+
+
+def learn(program: Program, game: Layout, seed: int, work: int) -> Learnt:
+    """The result is the same on either engine. A unit of work is about one move scored."""
+    weights, judge = flat(bytearray(4 * WEIGHTS), "f"), Judge.of(program, {})
+    machine, results = game.moves.machine, Results.of(judge, 1000)
+    practice = _Practice(
+        Chooser.of(game, weights),
+        judge,
+        results,
+        program.size,
+        program.between_rounds if program.between_rounds in program.blocks else ir.NONE,
+        row=machine.row(),
+        fork=machine.row(),
+        trial=machine.row(),
+        dice=Dice(splitmix.key(2 * seed)),
+        deals=Dice(splitmix.key(2 * seed + 1)),
+        other_deals=Dice(),
+        tally=ints(5),
+        horizon=ints(1),
+        spread=floats(2),
+        slopes=floats(WEIGHTS),
+        squares=floats(WEIGHTS),
+        rewards=floats(_PLAYS * judge.teams),
+        taped_weight=ints(_TAPE),
+        taped_reward=ints(_TAPE),
+        taped_slope=floats(_TAPE),
+    )
+    do = machine.workshop.bind(practice.do)
+    do(_SURVEY, max(min(work // 8, _MOST_SURVEY), _LEAST_SURVEY), 0.0)
+    # If no random match ends, the end of the match is no better a guide.
+    if do(_FIT_ENDS, 0, 0.0) < _ENOUGH and results.ends.count[0]:
+        practice.horizon[0] = 2 * practice.tally[_LONGEST] + 1
+    updates = max(min(_UPDATES, work // 2500), 1)
+    for update in range(updates + 1):
+        # At the end the leader always wins, so weights from there are too sure of themselves.
+        if update in (0, updates // 3, updates) and results.midway.count[0] >= _FEWEST_MIDWAY * (
+            4 if update else 1
+        ):
+            do(_FIT_MIDWAY, 0, 0.0)
+            results.midway.count[0], practice.spread[1] = 0, 0.0
+        if update < updates:
+            do(_PRACTISE, work // updates, update / updates)
+    holdings = {name: judge.weights[index] for index, name in enumerate(judge.names)}
+    return Learnt(weights, holdings, practice.horizon[0])
+
+
+@frozen(eq=False)
+class _Practice:
+    chooser: Chooser
+    judge: Judge
+    results: Results
+    switch: int
+    """The slot that stops play between rounds."""
+    between_rounds: int
+    row: Words
+    """The match in progress."""
+    _fork: Words
+    _trial: Words
+    _dice: Dice
+    _deals: Dice
+    _other_deals: Dice
+    tally: Ints
+    horizon: Ints
+    spread: Floats
+    """How far apart the plays of a position usually end, and how many positions that is from."""
+    _slopes: Floats
+    _squares: Floats
+    _rewards: Floats
+    _taped_weight: Ints
+    _taped_reward: Ints
+    _taped_slope: Floats
+
+    @apart
+    def do(self, task: int, work: int, progress: float) -> float:
+        """One way in, so that it is all compiled once."""
+        if task >= _FIT_ENDS:
+            return (self.results.ends if task == _FIT_ENDS else self.results.midway).fit()
+        self.tally[_WORK] = 0
+        if task == _SURVEY:
+            self._survey(work)
+        else:
+            while self.tally[_WORK] < work:
+                self._study(1 - 0.7 * progress)
+            self._update(_RATE * min(1.0, 2.2 - 2 * progress))
+        return 0.0
+
+    def _survey(self, work: int) -> None:
+        moves, row = self.chooser.game.moves, self.row
+        self._begin()
+        while self.tally[_WORK] < work and self.results.ends.count[0] < _RANDOM_MATCHES:
+            if row[ir.POINT] < 0 or self.tally[_LENGTH] > LONGEST_MATCH:
+                self._go_on()
+            elif moves.make(row, moves.random(row, self._dice), self._deals) >= 0:
+                # A fault on a path that real play may never take is no reason to stop.
+                self._begin()
+            self.tally[_WORK] += 1
+            self.tally[_LENGTH] += 1
+        self._begin()
+
+    def _begin(self) -> None:
+        self.row[self.switch] = 1
+        self.tally[_LENGTH] = 0
+        self.results.begin()
+        if self.chooser.game.moves.machine.begin(self.row, self._deals) >= 0:
+            self.row[ir.POINT], self.row[self.judge.winners] = ir.NONE, 0
+
+    def _go_on(self) -> None:
+        """From where play stopped, to the next round or the next match."""
+        row = self.row
+        self.tally[_WORK] += 1
+        if row[ir.POINT] == ir.NONE:
+            self.results.after_match(row)
+            self.tally[_LONGEST] = max(self.tally[_LONGEST], self.tally[_LENGTH])
+        if row[ir.POINT] >= ir.NONE or self.tally[_LENGTH] > LONGEST_MATCH:
+            self._begin()
+            return
+        self.results.after_round(row, self._dice)
+        row[self.switch] = 0
+        if self.chooser.game.moves.machine.run(row, self.between_rounds, 0, self._deals) >= 0:
+            self._begin()
+        row[self.switch] = 1
+
+    def _study(self, curiosity: float) -> None:
+        """Play the rest of a round several times over, and then go on from the last of them."""
+        size, deals = self.switch + 1, self._dice.below(1 << 62)
+        if not self._find_fork():
+            self._begin()
+            return
+        self.tally[_TAPED] = 0
+        for play in range(_PLAYS):
+            copy(self._trial, 0, self.row, 0, size)
+            self._trial[self.switch] = self.horizon[0] == 0
+            self._other_deals.load(deals)
+            if not self._play(play, curiosity):
+                self._begin()
+                return
+        self._credit()
+        copy(self.row, 0, self._trial, 0, size)
+        self._go_on()
+
+    def _find_fork(self) -> bool:
+        """Bids are learnt from plays of a whole round, and cards best from plays of a contract."""
+        row, game = self.row, self.chooser.game
+        self.tally[_WORK] += 1
+        if self._dice.fraction() < _START:
+            return True
+        cards = self._dice.below(self.tally[_ROUND_LENGTH] + 1) * self._dice.below(2)
+        copy(self._fork, 0, row, 0, self.switch + 1)
+        for _ in range(LONGEST_ROUND):
+            if row[ir.POINT] < 0:
+                copy(row, 0, self._fork, 0, self.switch + 1)
+                break
+            count = self.chooser.weigh(row)
+            self.tally[_WORK] += count
+            choice = self.chooser.features.choices[self.chooser.draw(count, self._dice)]
+            cards -= game.is_trick[game.moves.offer(choice)]
+            if cards < 0:
+                break
+            if game.moves.make(row, choice, self._deals) >= 0:
+                return False
+        return True
+
+    def _play(self, play: int, curiosity: float) -> bool:
+        row, chooser, judge, game = self._trial, self.chooser, self.judge, self.chooser.game
+        made = 0
+        while row[ir.POINT] >= 0 and made < (self.horizon[0] or LONGEST_ROUND):
+            count = chooser.weigh(row)
+            move = chooser.draw(count, self._dice)
+            if count > 1:
+                reward = play * judge.teams + game.team[int(row[ir.TURN])]
+                self._tape(count, move, reward, curiosity)
+            if game.moves.make(row, chooser.features.choices[move], self._other_deals) >= 0:
+                return False
+            made += 1
+            self.tally[_WORK] += count + 2
+        self.tally[_LENGTH] += made * (play == 0)
+        self.tally[_ROUND_LENGTH] = max(self.tally[_ROUND_LENGTH] * 7 // 8, made * 3 // 4)
+        for team in range(judge.teams):
+            worth = judge.worth(row, team)
+            self._rewards[play * judge.teams + team] = (
+                worth if self.horizon[0] else judge.strengths[team]
+            )
+        return True
+
+    def _tape(self, count: int, chosen: int, reward: int, curiosity: float) -> None:
+        """Note how each weight would make a move likelier, until it is known whether it should."""
+        features, chances, game = self.chooser.features, self.chooser.chances, self.chooser.game
+        is_trick = game.is_trick[game.moves.offer(features.choices[count - 1])]
+        curiosity *= _CURIOSITY if is_trick else _ASK_CURIOSITY
+        mean, taped = 0.0, self.tally[_TAPED]
+        for move in range(count):
+            mean += chances[move] * features.scores[move]
+        for move in range(count):
+            slope = (move == chosen) - chances[move]
+            spread = curiosity * chances[move] * (mean - features.scores[move])
+            if abs(slope) > _FAINT and taped + features.last_cue[move] < _TAPE:
+                for cue in range(features.first_cue[move], features.last_cue[move]):
+                    weight = features.weight(move, cue)
+                    self._slopes[weight] += spread
+                    self._taped_weight[taped], self._taped_reward[taped] = weight, reward
+                    self._taped_slope[taped] = slope
+                    taped += 1
+        self.tally[_TAPED] = taped
+
+    def _credit(self) -> None:
+        rewards, teams, variance = self._rewards, self.judge.teams, 0.0
+        for team in range(teams):
+            total = 0.0
+            for play in range(_PLAYS):
+                total += rewards[play * teams + team]
+            for play in range(_PLAYS):
+                gain = rewards[play * teams + team] - total / _PLAYS
+                rewards[play * teams + team] = gain
+                variance += gain * gain / len(rewards)
+        if variance < 1e-18:
+            return
+        self.spread[1] = min(self.spread[1] + 1, 200.0)
+        self.spread[0] += (sqrt(variance) - self.spread[0]) / self.spread[1]
+        # A position with far more at stake than most counts for more, but cannot swamp the rest.
+        scale = 1 / sqrt((1 - _OWN) * self.spread[0] * self.spread[0] + _OWN * variance)
+        for each in range(self.tally[_TAPED]):
+            gain = scale * rewards[self._taped_reward[each]]
+            self._slopes[self._taped_weight[each]] += gain * self._taped_slope[each]
+
+    def _update(self, rate: float) -> None:
+        weights, slopes, squares = self.chooser.weights, self._slopes, self._squares
+        for index in range(WEIGHTS):
+            slope = slopes[index]
+            if slope != 0:
+                squares[index] = _MEMORY * squares[index] + slope * slope
+                weights[index] += rate * slope / sqrt(squares[index] + _DAMPING)
+                slopes[index] = 0.0
