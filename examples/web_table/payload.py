@@ -190,7 +190,8 @@ class Felt:
         if view["trick"]:
             has_sets = "laid" in view and "laid" not in self._game.declared
             laid = view["laid"] if has_sets else [(card,) for card in view["played"]]
-            plays = [(seat, card) for seat, own in enumerate(laid) for card in own if card]
+            seats = sorted(range(len(laid)), key=lambda seat: seat < view["leader"])
+            plays = [(seat, card) for seat in seats for card in laid[seat] if card]
             return self._plays(plays, view["winner"]) | {"over": False}
         # A trick that has just ended stays for a moment, even if the round ended with it.
         for event in reversed([*self._earlier, *self._round]):

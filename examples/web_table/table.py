@@ -263,19 +263,18 @@ class Table:
     async def _run_bots(self) -> None:
         while view := self._bot_view():
             try:
-                thinking = asyncio.to_thread(SearchBot(rollouts=self._bots.rollouts).choose, view)
-                pause = asyncio.sleep(self._bots.pause * _pace(view))
-                move, _ = await asyncio.gather(thinking, pause)
-                # A person may have answered meanwhile, which leaves a bot's own answer legal.
-                assert view.seat is not None
-                self._move_bot(view.seat, move)
+                await self._move_bot(view)
             except sqlite3.Error:
                 log.exception("could not store a bot's move at table %s; trying again", self.id)
                 await asyncio.sleep(1)
 
-    def _move_bot(self, seat: int, move: trickrules.Move) -> None:
+    async def _move_bot(self, view: trickrules.View) -> None:
+        assert view.seat is not None
+        thinking = asyncio.to_thread(SearchBot(rollouts=self._bots.rollouts).choose, view)
         try:
-            self._apply([(seat, move)])
+            move, _ = await asyncio.gather(thinking, asyncio.sleep(self._bots.pause * _pace(view)))
+            # A person may have answered meanwhile, which leaves a bot's own answer legal.
+            self._apply([(view.seat, move)])
         except trickrules.RuleFailure as error:
             log.error("the ruleset failed at table %s\n%s", self.id, error)
             # The message may name a hidden card, so the match ends here for good.
@@ -284,7 +283,7 @@ class Table:
             self._store.set_failure(self.id, failure)
             self.failure = failure
             self._tell()
-        self._changed(only=seat)
+        self._changed(only=view.seat)
 
 
 def fails_at(line: int) -> Refused:

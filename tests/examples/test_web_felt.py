@@ -120,6 +120,9 @@ def test_every_game_offers_just_its_legal_moves_and_can_be_played_by_them(name):
         for move in moves:
             state = state.apply(move, seat=seat)
     assert len(draw(state)["sheet"]["rounds"]) == len(state.rounds)
+    rules = json.dumps(trickrules.Narrator(game).rules())
+    assert '"title": "A round"' in rules
+    assert "\\u0002" not in rules
 
 
 @pytest.mark.slow

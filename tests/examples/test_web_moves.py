@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.examples.web import DOOMED, Client, Server
+from tests.examples.web import DOOMED, KNOCKING, Client, Server
 from tests.release.recording import of_released_types
 
 # The server of commit 38db207 wrote this database, and sent these views to the seats' tokens.
@@ -22,17 +22,6 @@ round:
     step passing:
         ask players together:
             may give cs in 2 of hand: move cs to next(player).hand
-    step play: play tricks
-"""
-KNOCKING = """\
-game Knocking "Anyone may knock before a card."
-players 2
-deck french
-lead, follow:
-    may knock by players where not knocked: player.knocked = true
-round:
-    var knocked per player = false
-    step deal: deal 3 to players
     step play: play tricks
 """
 
@@ -97,6 +86,10 @@ def test_a_released_table_opens_whole_and_goes_on(server, visit, saved):
         assert client.view["event_count"] == len(client.view["events"])
         assert holds(client.view | {"events": events, "event_count": len(events)}, seat["view"])
         assert [player["name"] for player in client.update["seats"]] == ["Ana", "Bo", "Cleo"]
+    felt = visit(table, saved["seats"][0]["token"], language="es").until(lambda me: me.felt).felt
+    assert sorted(held["card"]["id"] for held in felt["hand"]) == sorted(clients[0].view["hand"])
+    assert len(felt["sheet"]["rounds"]) == clients[0].view["round"] - 1
+    assert server.http.get(f"/api/tables/{table}/rules").json()[0]["title"] == "Players"
     before, mover = server.stored_states(table)[-1], clients[clients[0].view["turn"]]
     move = mover.view["moves"][0]
     assert mover.ask("move", move=move, at=mover.view["event_count"]) == {"type": "ok"}

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 import trickrules
-from tests.examples.web import DOOMED, PATIENCE, Client, Server
+from tests.examples.web import DOOMED, KNOCKING, PATIENCE, Client, Server
 from tests.needs import need, unavailable
 
 pytestmark = pytest.mark.slow
@@ -81,7 +81,10 @@ def server(browser, tmp_path_factory):
     (folder / "marked.es.po").write_text(MARKED_UP_IN_SPANISH)
     (folder / "styled.trick").write_text(STYLED)
     (folder / "doomed.trick").write_text(DOOMED)
-    with Server(folder, "marked.trick", "styled.trick", "doomed.trick") as running:
+    (folder / "knocking.trick").write_text(KNOCKING)
+    with Server(
+        folder, "marked.trick", "styled.trick", "doomed.trick", "knocking.trick"
+    ) as running:
         yield running
     assert "Traceback" not in running.log.read_text()
 
@@ -358,6 +361,7 @@ def test_the_declarer_plays_from_the_dummys_hand(server, pages):
         ("euchre", ["pass"] * 4),
         ("spades", []),
         ("hearts", []),
+        ("truco", []),
         ("bridge", ["bid 1 clubs"]),
         ("bridge", ["bid 1 hearts", "pass", "pass", "pass", None, None]),
     ],
@@ -399,6 +403,16 @@ def test_the_cards_received_stand_out(server, pages):
     page, _ = pages
     at_a_table(server, page, "hearts", [None] * 12)
     assert page.locator('#hand [data-new="true"] .badge').count() == 3
+
+
+def test_asking_to_speak_stops_the_table_at_the_next_chance(server, pages):
+    page, _ = pages
+    _, state = at_a_table(server, page, "knocking", [])
+    page.click('#speak[aria-pressed="false"]')
+    page.wait_for_selector('#speak[aria-pressed="true"]')
+    by_mouse(page, f"play {state['hand'][state.turn][0]}")
+    page.wait_for_selector('[data-move="wait"]')
+    assert offered(page) == {"wait", "knock"}
 
 
 def test_a_failure_on_a_bots_move_shows_its_line(server, pages):

@@ -18,6 +18,17 @@ from tests.needs import need
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SERVER = EXAMPLES / "web_table" / "server.py"
 PATIENCE = 60
+KNOCKING = """\
+game Knocking "Anyone may knock before a card."
+players 2
+deck french
+lead, follow:
+    may knock by players where not knocked: player.knocked = true
+round:
+    var knocked per player = false
+    step deal: deal 3 to players
+    step play: play tricks
+"""
 DOOMED = """\
 game Doomed "The dealer's only move divides by nothing."
 players 2

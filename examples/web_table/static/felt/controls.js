@@ -154,8 +154,8 @@ export class Controls {
         phrase(row.label),
       );
     const hasTabs = rows[0].label !== null;
-    return [
-      hasTabs && el("div.group", {}, el("span", {}, label), rows.map(tab)),
+    return el("div.group", {}, [
+      hasTabs && el("div.group.dense", {}, el("span", {}, label), rows.map(tab)),
       rows.map((row, at) =>
         el(
           "div.group",
@@ -164,7 +164,7 @@ export class Controls {
           row.buttons.map(button),
         ),
       ),
-    ];
+    ]);
   }
 
   /** Arrows step through the choices. Enter, Space and Tab work as on any button. */

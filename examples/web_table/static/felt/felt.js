@@ -18,6 +18,7 @@ export class Felt {
   /** The felt fills `root`, which must have a height. A page holds one felt. */
   constructor(root, send) {
     const part = (id, tag = "div", ...children) => el(tag, { id }, children);
+    const side = (name) => el("div.side", { id: `side-${name}` });
     this.#root = root;
     root.classList.add("felt");
     fill(
@@ -25,9 +26,8 @@ export class Felt {
       part(
         "play",
         "main",
-        part("cloth"),
-        ["top", "left", "right", "bottom"].map((side) => el("div.side", { id: `side-${side}` })),
-        part("trick"),
+        part("table", "div", part("cloth"), ["top", "left", "right"].map(side), part("trick")),
+        side("bottom"),
         part("middle"),
         part(
           "mine",
@@ -67,7 +67,11 @@ export class Felt {
     const changed = (...keys) =>
       !before || keys.some((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key]));
     this.#shown = now;
-    Object.assign(this.#root.dataset, { phase: now.phase, crowded: now.seats.length > 5 });
+    Object.assign(this.#root.dataset, {
+      phase: now.phase,
+      crowded: now.seats.length > 5,
+      packed: now.seats.length > 7,
+    });
     if (!before) this.#label(now.words);
     if (changed("seats")) drawSeats(now, before);
     if (changed("trick")) drawTrick(now, before);

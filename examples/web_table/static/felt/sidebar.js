@@ -11,7 +11,7 @@ export function sheet({ title, corner, sides, rounds, totals }) {
   const signed = (gain) => (gain > 0 ? `+${gain}` : `−${-gain}`);
   return el(
     "table.sheet",
-    {},
+    { class: sides.length > 5 && "many" },
     el("caption", {}, title),
     el(
       "thead",
