@@ -164,17 +164,21 @@ class Race:
 
     def _standings(self) -> list[float]:
         """Each plan's lead over the favourite, less what could be luck, by the policy's doubts."""
-        usual = sum(self._squares) / max(sum(self._counts[1:]), 1)
-        found = []
-        for plan, count, leads, squares in zip(
-            self._plans, self._counts, self._leads, self._squares, strict=True
+        # A few worlds say too little of the scatter, so all of a lead is then put down to luck.
+        scatters = [
+            max(squares - leads * leads / count, 0) if count >= _FEWEST_WORLDS else squares
+            for count, leads, squares in zip(self._counts, self._leads, self._squares, strict=True)
+        ]
+        usual, found = sum(scatters) / max(sum(self._counts[1:]), 1), []
+        for plan, count, leads, scatter in zip(
+            self._plans, self._counts, self._leads, scatters, strict=True
         ):
             if not count:
                 found.append(-1.0)
                 continue
-            error = sqrt((max(squares - leads * leads / count, 0) + usual) / count / count)
+            error = sqrt(scatter + usual) / count
             doubt = self._plans[0].liking - plan.liking
-            found.append(leads / count - _TRUST * error * min(doubt, _MOST_DOUBT))
+            found.append(round(leads / count - _TRUST * error * min(doubt, _MOST_DOUBT), 7))
         return found
 
     def _halve(self) -> None:
