@@ -33,7 +33,7 @@ class Figure:
 def rounded(value: float) -> str:
     """To three significant digits."""
     value = float(f"{value:.3g}")
-    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 0.1 else 3}f}"
 
 
 @frozen

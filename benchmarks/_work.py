@@ -22,57 +22,59 @@ def one_deal(name: str, **options: int | bool) -> Game:
     )
 
 
-def our_hearts_loop() -> Work:
-    start, fraction = one_deal("hearts", no_passing=True).start, random.Random(0).random
-    seeds = count()
+def state_loop(game: Game) -> Work:
+    start, fraction, seeds = game.start, random.Random(0).random, count()
 
-    def work(deals: int) -> int:
-        for _ in range(deals):
+    def work(matches: int) -> int:
+        made = 0
+        for _ in range(matches):
             state = start(seed=next(seeds))
-            for _ in range(52):
-                moves = state.moves
+            while moves := state.moves:
                 state = state.apply(moves[int(fraction() * len(moves))])
-        assert state.over
-        return deals
+                made += 1
+        return made
 
     return work
 
 
-def our_cursor_loop(game: Game) -> Work:
+def cursor_loop(game: Game) -> Work:
     cursor, fraction, seeds = game.cursor(), random.Random(0).random, count()
     legal, push = cursor.legal, cursor.push
 
-    def work(deals: int) -> int:
-        for _ in range(deals):
+    def work(matches: int) -> int:
+        made = 0
+        for _ in range(matches):
             cursor.reset(next(seeds))
             while moves := legal():
                 push(moves[int(fraction() * len(moves))])
-        return deals
+                made += 1
+        return made
 
     return work
 
 
-def their_hearts_loop() -> Work:
+def their_loop(name: str, parameters: Mapping[str, Any]) -> Work:
     """Shuffled once with bound methods, which is three times as fast as `chance_outcomes`."""
     import pyspiel
 
-    start = pyspiel.load_game("hearts", {"pass_cards": False}).new_initial_state
+    start = pyspiel.load_game(name, dict(parameters)).new_initial_state
     chooser, deck = random.Random(0), list(range(52))
     shuffle, fraction = chooser.shuffle, chooser.random
 
     def work(deals: int) -> int:
+        made = 0
         for _ in range(deals):
             state = start()
             apply, legal = state.apply_action, state.legal_actions
-            apply(0)  # The direction of the pass.
+            if name == "hearts":
+                apply(0)  # The direction of the pass.
             shuffle(deck)
             for card in deck:
                 apply(card)
-            for _ in range(52):
-                moves = legal()
+            while moves := legal():
                 apply(moves[int(fraction() * len(moves))])
-        assert state.is_terminal()
-        return deals
+                made += 1
+        return made
 
     return work
 

@@ -1,4 +1,4 @@
-"""Measures speed and memory, and prints the tables of docs/performance.md.
+"""Measures speed and memory, and prints the tables of docs/performance.md with their targets.
 
     python -m benchmarks.speed [--repeats 7] [--seconds 0.4] [--write docs/performance.md]
 
@@ -12,7 +12,7 @@ import platform
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -21,14 +21,17 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 import trickrules
-from benchmarks import _work
-from benchmarks._timing import Figure, Stopwatch, rounded
+from benchmarks import _training, _work
+from benchmarks._timing import Figure, Stopwatch, Work, rounded
+from trickrules import Game
 
 _T = TypeVar("_T")
 Row = Sequence[str]
 
 _BEGIN, _END = "<!-- figures -->", "<!-- end of figures -->"
 _MISSED = "**missed**"
+_TARGETS = ("Floor", "Aim", "Ceiling")
+"""Columns that the manual leaves out."""
 
 # Our game and its options, OpenSpiel's parameters for the same rules, and the floor.
 _RIVALS: dict[str, tuple[str, dict[str, Any], dict[str, Any], float]] = {
@@ -47,20 +50,69 @@ _TABLES, _MOVES_AT_A_TABLE, _MOST_MEGABYTES = 10_000, 220, 200
 _MOST_GROWTH = 1.25
 
 
-def against_openspiel(watch: Stopwatch) -> Iterator[Row]:
-    yield "Work", "Baseline", "Deals a second", "Baseline's", "Ratio", "Floor"
-    rates = watch.rates(_work.our_hearts_loop(), _work.their_hearts_loop())
-    work = "Hearts without passing, `moves` and `apply`"
-    yield _ratio(work, "Python loop over OpenSpiel", rates, 0.5)
+def _tables() -> Iterator[tuple[Game, tuple[str, dict[str, Any]]]]:
+    """Hearts, Bridge and Julepe, each with OpenSpiel's game. That has no Julepe."""
+    hearts = "hearts", {"pass_cards": False}
+    yield _work.one_deal("hearts", no_passing=True), hearts
+    yield _work.one_deal("bridge"), ("bridge", {"use_double_dummy_result": False})
+    yield trickrules.load("julepe"), hearts
+
+
+def single_moves(watch: Stopwatch) -> Iterator[Row]:
+    yield "Moves from a Python loop", "Hearts", "Bridge", "Julepe", "Floor", "Aim"
+    ours = {
+        "`Cursor`": (_work.cursor_loop, 1, 2),
+        "`moves` and `apply`": (_work.state_loop, 0.4, 0.5),
+    }
+    yield from _against(watch, _work.their_loop, ours, {})
+
+
+def learning(watch: Stopwatch) -> Iterator[Row]:
+    yield "Steps with an observation and a mask", "Hearts", "Bridge", "Julepe", "Floor", "Aim"
+    ours = {
+        f"`Batch` of {_training.SIZE:,}": (_training.batch_loop, 5, 20),
+        "No game: that policy, and zeroing the rows": (_training.ceiling_loop, 0, 0),
+        "PettingZoo": (_training.pettingzoo_loop, 0.15, 0.4),
+        "`gym_env`, the learner's steps alone": (_training.gym_loop, 0, 0),
+    }
+    theirs = {"OpenSpiel's `rl_environment`": _training.their_environment}
+    yield from _against(watch, _training.their_tuned_loop, ours, theirs)
+
+
+def _against(
+    watch: Stopwatch,
+    baseline: Callable[..., Work],
+    ours: Mapping[str, tuple[Callable[[Game], Work], float, float]],
+    theirs: Mapping[str, Callable[..., Work]],
+) -> Iterator[Row]:
+    """Each of `ours` has its floor and aim, which are for Hearts."""
+    columns = [
+        watch.rates(
+            baseline(*rival),
+            *(work(game) for work, _, _ in ours.values()),
+            *(work(*rival) for work in theirs.values()),
+        )
+        for game, rival in _tables()
+    ]
+    yield "OpenSpiel's tuned loop, a second", *(rounded(c[0].median) for c in columns), "", ""
+    for index, title in enumerate((*ours, *theirs), 1):
+        ratios = [column[index].over(column[0]) for column in columns]
+        targets = ours[title][1:] if title in ours else (0, 0)
+        bounds = (_bound(f"{n}×", ratios[0].median >= n) if n else "" for n in targets)
+        yield title, *(ratio.text("×") for ratio in ratios), *bounds
+
+
+def in_bulk(watch: Stopwatch) -> Iterator[Row]:
+    yield "Random play in bulk", "Baseline", "Deals a second", "Baseline's", "Ratio", "Floor"
     for title, (name, options, parameters, floor) in _RIVALS.items():
         ours = _work.simulating(_work.one_deal(name, **options), "rounds", engine="native")
         rates = watch.rates(ours, _work.their_bots(name, parameters))
-        yield _ratio(f"{title}, native", "OpenSpiel's `evaluate_bots`", rates, floor)
+        yield _ratio(title, "OpenSpiel's `evaluate_bots`", rates, floor)
     game = trickrules.load("hearts", no_passing=True)
     on_the_wall = evolve(watch, clock=time.perf_counter, seconds=5 * watch.seconds)
     for engine, label in (("native", "native"), ("python", "Python")):
         works = (_work.simulating(game, "rounds", engine=engine, workers=n) for n in (2, 1))
-        work = f"Hearts without passing, {label} engine, two workers"
+        work = f"Hearts, {label} engine, two workers"
         yield _ratio(work, "One worker", on_the_wall.rates(*works, same_size=True), 1.7)
 
 
@@ -156,15 +208,15 @@ def _machine() -> str:
     )
 
 
-def _lines(watch: Stopwatch) -> Iterator[str]:
-    for table in (against_openspiel, both_engines, calls, growth):
-        for number, row in enumerate(table(watch)):
-            yield f"| {' | '.join(row)} |"
-            if number == 0:
-                yield "|---" * len(row) + "|"
-        yield ""
-    yield _machine()
-    yield f"A timing is the median of {watch.repeats} samples, with the least and the greatest."
+def _markdown(rows: Sequence[Row], *, with_targets: bool) -> str:
+    kept = [i for i, title in enumerate(rows[0]) if with_targets or title not in _TARGETS]
+    lines = [f"| {' | '.join(row[i] for i in kept)} |" for row in rows]
+    return "\n".join((lines[0], "|---" * len(kept) + "|", *lines[1:])) + "\n"
+
+
+def _misses_a_floor(rows: Sequence[Row]) -> bool:
+    cells = (pair for row in rows for pair in zip(rows[0], row, strict=True))
+    return any(_MISSED in cell and title != "Aim" for title, cell in cells)
 
 
 def main() -> int:
@@ -177,15 +229,19 @@ def main() -> int:
         parser.error("--repeats and --seconds must be above 0")
     if args.write and not (args.write.is_file() and _END in args.write.read_text("utf-8")):
         parser.error(f"{args.write} is not a page with the line {_END}")
-    text = ""
-    for line in _lines(Stopwatch(args.repeats, args.seconds)):
-        print(line, flush=True)
-        text += f"{line}\n"
+    watch, tables = Stopwatch(args.repeats, args.seconds), []
+    for measure in (single_moves, learning, in_bulk, both_engines, calls, growth):
+        tables.append(list(measure(watch)))
+        print(_markdown(tables[-1], with_targets=True), flush=True)
+    method = f"A timing is the median of {watch.repeats} samples, with the least and the greatest."
+    print(_machine(), method, sep="\n")
     if args.write:
         page = args.write.read_text("utf-8")
         before, after = page.partition(_BEGIN)[0], page.partition(_END)[2]
-        args.write.write_text(f"{before}{_BEGIN}\n\n{text}\n{_END}{after}", "utf-8")
-    return int(_MISSED in text)
+        figures = (_markdown(rows, with_targets=False) for rows in tables)
+        text = "\n".join((*figures, _machine(), method))
+        args.write.write_text(f"{before}{_BEGIN}\n\n{text}\n\n{_END}{after}", "utf-8")
+    return int(any(map(_misses_a_floor, tables)))
 
 
 if __name__ == "__main__":

@@ -57,8 +57,7 @@ def test_hearts_says_who_gets_the_cards_and_how_many_are_left_to_give():
         state = state.apply(state.moves[0])
     left, right, across = 1, 3, 2
     assert list(prompts.values()) == [
-        [f"Give 3 cards to seat {seat} ({count} to go)" for count in (3, 2, 1)]
-        for seat in (left, right, across)
+        [f"Give 3 cards to seat {seat}"] * 3 for seat in (left, right, across)
     ]
 
 

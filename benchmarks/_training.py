@@ -1,36 +1,22 @@
-"""Measures the environments for reinforcement learning against OpenSpiel, on one core.
+"""The jobs for reinforcement learning that `benchmarks.speed` times.
 
-    python -m benchmarks.training [--repeats 7] [--seconds 0.4]
-
-A step is one random move, with the observation and the mask of the seat that makes it. Dealing
-is included. It exits with 1 if a figure misses its floor.
+A step is one random move, with the observation and the mask of the seat that makes it.
 """
 
-import argparse
 import random
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-import trickrules
-from benchmarks._timing import Stopwatch, Work, rounded
-from benchmarks._work import one_deal
+from benchmarks._timing import Work
 from trickrules import Game
 from trickrules.pettingzoo import env
 from trickrules.rl import Batch, gym_env
 
-_SIZE = 1024
-_MISSED = "**missed**"
-_HEARTS: tuple[str, Mapping[str, Any]] = "hearts", {"pass_cards": False}
-_BRIDGE: tuple[str, Mapping[str, Any]] = "bridge", {"use_double_dummy_result": False}
-
-_BATCH, _ZOO = f"`Batch` of {_SIZE:,}", "PettingZoo"
-_FLOORS_AND_AIMS = {_BATCH: (5, 20), _ZOO: (0.15, 0.4)}
-"""For Hearts."""
+SIZE = 1024
 
 
 def _random_policy() -> Callable[[NDArray[np.bool_]], NDArray[np.intp]]:
@@ -47,37 +33,25 @@ def _random_policy() -> Callable[[NDArray[np.bool_]], NDArray[np.intp]]:
 
 
 def batch_loop(game: Game) -> Work:
-    batch, policy = Batch(game, _SIZE, seed=0), _random_policy()
+    batch, policy = Batch(game, SIZE, seed=0), _random_policy()
 
     def work(steps: int) -> int:
         for _ in range(steps):
             batch.step(policy(batch.mask))
-        return steps * _SIZE
-
-    return work
-
-
-def step_loop(game: Game) -> Work:
-    """With next to no policy, which shows what the policy above costs."""
-    batch = Batch(game, _SIZE, seed=0)
-
-    def work(steps: int) -> int:
-        for _ in range(steps):
-            batch.step(batch.mask.argmax(axis=1))
-        return steps * _SIZE
+        return steps * SIZE
 
     return work
 
 
 def ceiling_loop(game: Game) -> Work:
     """What any batch must do, though no game is played: the policy, and one pass over the rows."""
-    batch, policy = Batch(game, _SIZE, seed=0), _random_policy()
+    batch, policy = Batch(game, SIZE, seed=0), _random_policy()
 
     def work(steps: int) -> int:
         for _ in range(steps):
             policy(batch.mask)
             batch.observation.view(np.uint8).fill(0)
-        return steps * _SIZE
+        return steps * SIZE
 
     return work
 
@@ -167,49 +141,3 @@ def their_environment(name: str, parameters: Mapping[str, Any]) -> Work:
         return steps
 
     return work
-
-
-def _rows(watch: Stopwatch) -> Iterator[tuple[str, ...]]:
-    hearts = one_deal("hearts", no_passing=True)
-    # OpenSpiel has no Julepe, so its Hearts stands in.
-    for title, game, rival in (
-        ("Hearts without passing", hearts, _HEARTS),
-        ("Bridge", one_deal("bridge"), _BRIDGE),
-        ("Julepe, against Hearts", trickrules.load("julepe"), _HEARTS),
-    ):
-        works = {
-            "OpenSpiel, tuned loop": their_tuned_loop(*rival),
-            "OpenSpiel, `rl_environment`": their_environment(*rival),
-            _BATCH: batch_loop(game),
-            "The same with the first legal move as its policy": step_loop(game),
-            "No game: only the policy, and zeroing the observations": ceiling_loop(game),
-            _ZOO: pettingzoo_loop(game),
-            "`gym_env`": gym_loop(game),
-        }
-        rates = watch.rates(*works.values())
-        for work, rate in zip(works, rates, strict=True):
-            ratio, bounds = rate.over(rates[0]), ["", ""]
-            if game is hearts and work in _FLOORS_AND_AIMS:
-                bounds = [f"{bound}×" for bound in _FLOORS_AND_AIMS[work]]
-                bounds[0] += f" {_MISSED}" * (ratio.median < _FLOORS_AND_AIMS[work][0])
-            yield title, work, rounded(rate.median), ratio.text("×"), *bounds
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description="Measure the environments for learning.")
-    parser.add_argument("--repeats", type=int, default=7, help="samples for each figure")
-    parser.add_argument("--seconds", type=float, default=0.4, help="the length of a sample")
-    args = parser.parse_args()
-    if args.repeats < 1 or args.seconds <= 0:
-        parser.error("--repeats and --seconds must be above 0")
-    print("| Game | Work | Steps a second | Against the tuned loop | Floor | Aim |")
-    print("|---" * 6 + "|")
-    has_missed = False
-    for row in _rows(Stopwatch(args.repeats, args.seconds)):
-        print(line := f"| {' | '.join(row)} |", flush=True)
-        has_missed |= _MISSED in line
-    return int(has_missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
