@@ -7,11 +7,13 @@ from random import Random
 from statistics import fmean
 
 import trickrules
-from trickrules import Game, State, View
+from trickrules import Game, State, View, sampling
 from trickrules.engine import internals
 from trickrules.engine import state as states
-from trickrules.engine.runtime import Match
+from trickrules.engine.runtime import Match, ScriptedMatch
+from trickrules.ir import EventKind
 from trickrules.ir.pack import bits
+from trickrules.sampling import replay
 
 NINE = "deck french:\n    without: rank < Q or suit == clubs\n"
 EIGHT = "deck french:\n    without: rank < J or suit in {clubs, diamonds}\n"
@@ -406,6 +408,51 @@ def worlds(view: View) -> Counter:
         if may_go_on and entries == wanted[: len(entries)]:
             pending += [after for move in state.moves for after in _outcomes(game, state, move)]
     return +found
+
+
+def played_out(view: View, many: sampling.Worlds, index: int, before=(None, None)) -> State:
+    """One of `sampling.worlds`, as the real engine plays its line.
+
+    A line that begins after the first round needs the states `before` and after its deal.
+    """
+    game, move = view.game, internals.runtime(view).notation.moves.with_id
+    many.begin(index)
+    hidden = iter([many.row[slot] for slot in many.holes])
+    is_whole = many.block == internals.program(game).start
+    entries = internals.entries(view, 0 if is_whole else internals.round_start(view))
+    transfers = (e for e in entries if e[0] in (EventKind.DEALT, EventKind.CARDS_MOVED))
+    filled = [(e[0], next(hidden) if e[-1] is None else e[-1]) for e in transfers]
+    draws = [cards for kind, cards in filled if kind == EventKind.DEALT]
+    match = internals.new_match(game, 0, given=internals.given(view))
+    last, dealt = before
+    if not is_whole:
+        since = last.event_count if last else 0
+        between = internals.entries(dealt)[since : internals.round_start(view)]
+        draws[:0] = [entry[-1] for entry in between if entry[0] == EventKind.DEALT]
+    host = ScriptedMatch(match, iter(draws))
+    if last and not is_whole:
+        seat, ending = dealt.history[-1]
+        state = states.at(host, internals.slots(last)).apply(ending, seat=seat)
+    else:
+        state = states.begin(host, internals.runtime(game).before_the_start(match.given))
+    line = many.lines[index * many.stride :]
+    for seat, id in zip(line[::2], line[1::2], strict=True):
+        if id == replay.ENDS:
+            break
+        if id == replay.RETIRES:
+            state = state.retire(seat)
+        else:
+            state = state.apply(move(id), seat=None if seat < 0 else seat)
+    return state
+
+
+def drawn_together(view: View, draws: int, engine: str) -> Counter:
+    """So many of `sampling.worlds`, a few hundred at a time."""
+    machine, drawn = internals.runtime(view).moves(engine).machine, Counter()
+    while (left := draws - drawn.total()) > 0:
+        many = sampling.worlds(view, machine, min(left, 256), left)
+        drawn.update(world(played_out(view, many, index)) for index in range(many.count))
+    return drawn
 
 
 def distance(drawn: Counter, expected: Counter) -> float:

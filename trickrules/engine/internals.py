@@ -19,7 +19,7 @@ from trickrules.engine.position import Position
 from trickrules.engine.runtime import Match, Runtime
 from trickrules.engine.state import State
 from trickrules.engine.view import View
-from trickrules.ir import MoveKind
+from trickrules.ir import EventKind, MoveKind
 from trickrules.ir.program import Field, Program, Verb
 from trickrules.rules.in_effect import Rules
 from trickrules.rules.sources import Sources
@@ -74,6 +74,12 @@ def slots(position: Position) -> Slots:
 def entries(position: Position, since: int = 0) -> list[Entry]:
     """The events as the journal holds them."""
     return position._entries(since)
+
+
+def round_start(view: View) -> int:
+    """The index of the event that began the present round."""
+    earlier = enumerate(journal.backwards(view._public), 1)
+    return view.event_count - next(n for n, entry in earlier if entry[0] == EventKind.ROUND_STARTED)
 
 
 def asides(view: View) -> list[Entry]:

@@ -38,10 +38,10 @@ class Runtime:
         self._moves: dict[Engine, Moves] = {}
         self._holders: dict[Engine, Holder] = {}
 
-    def recording(self, program: Program) -> Code:
+    def recording(self, program: Program, entries: Sequence[int] | None = None) -> Code:
         """Code that keeps a match's record, for this program or a rewrite of the same `size`."""
         names = {"as_seen": self.redaction.at_round_end}
-        return Code(program, record=True, observe=self.observer is not None, names=names)
+        return Code(program, entries, record=True, observe=self.observer is not None, names=names)
 
     def moves(self, engine: Engine) -> Moves:
         """The game as routines play it, compiled when it is first wanted."""

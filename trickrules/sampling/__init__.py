@@ -9,7 +9,8 @@ real rules, with `picks` in a legal order and the `pending` moves that no event 
 `puzzle` makes `changes` to a guess until one of its `outcomes` has the same events, and `history`
 does so a round at a time.
 `deduction` works out the secret moves that the events give away, with `formulas` and `clues`.
-`worlds` gives a search many positions cheaply, and `deadline` stops it.
+`many` gives a search many worlds at once, each proved by a `replay` that follows a `tape` of the
+events, and `deadline` stops it.
 """
 
 from operator import index
@@ -19,9 +20,10 @@ from trickrules.engine import internals
 from trickrules.engine.state import State
 from trickrules.engine.view import View
 from trickrules.sampling import history
-from trickrules.sampling.worlds import positions
+from trickrules.sampling.many import positions, prepare, worlds
+from trickrules.sampling.replay import Worlds
 
-__all__ = ["positions", "sample"]
+__all__ = ["Worlds", "positions", "prepare", "sample", "worlds"]
 
 
 def sample(view: View, seed: int | None) -> State:

@@ -11,13 +11,15 @@ from trickrules.backends.journal import Entry
 from trickrules.engine import internals, state
 from trickrules.engine.cards import Move
 from trickrules.engine.game import Game
+from trickrules.engine.redaction import slots_at_round_end
 from trickrules.engine.runtime import Match, ScriptedMatch
 from trickrules.engine.state import State
 from trickrules.engine.view import View
 from trickrules.ir import EventKind
+from trickrules.ir.types import Kind
 from trickrules.sampling.pending import Answers
 from trickrules.sampling.puzzle import Puzzle
-from trickrules.sampling.record import Scripts, own_scripts
+from trickrules.sampling.record import Scripts, own_choices, own_scripts, round_block
 from trickrules.sampling.rehearsal import Opening, present_moment
 
 _T = TypeVar("_T")
@@ -85,6 +87,44 @@ def present(view: View) -> tuple[Opening, Puzzle]:
     for later in range(number + 1, len(keys)):
         opening = _openings.put(keys[later], _next_opening(game, seat, opening, *rounds[later - 1]))
     return _puzzles.put(whole, (opening, Puzzle(game, seat, opening, *rounds[-1], view)))
+
+
+def latest(view: View) -> tuple[Opening, list[Entry], Scripts]:
+    """The view's round with the seat's own moves in it, for a caller with no use for the past.
+
+    It opens with the lasting values that the last round ended with, if the seat saw all of them.
+    """
+    program, runtime, seat = internals.program(view), internals.runtime(view), view.seat
+    lasting = [field for field in program.fields if field.lasts]
+    hides_copies = program.pack.has_copies and any(f.type.kind is Kind.CARD for f in lasting)
+    if view.round == 1 or hides_copies or _has_lasting_secrets(view.game, seat):
+        entries = internals.entries(view)
+        own = own_scripts(program, seat, entries, internals.asides(view))
+        return Opening(runtime.before_the_start(internals.given(view))), entries, own
+    start = internals.round_start(view)
+    end, *entries = internals.entries(view, start - 1)
+    ended, slots = slots_at_round_end(end), runtime.blank.copy()
+    for field in lasting:
+        own_slots = slice(field.slot, field.slot + program.width(field))
+        slots[own_slots] = ended[own_slots]
+    slots[program.retired] = ended[program.retired]
+    for name, value in zip(("round_number", "dealer"), entries[0][1:], strict=True):
+        slots[program.built_in[name].slot] = value
+    piles = (field for field in lasting if field.role == "pile")
+    kept = {f.slot + i: slots[f.slot + i] for f in piles for i in range(program.width(f))}
+    opening = Opening(slots, kept=kept, block=round_block(program))
+    return opening, entries, _own_since(view, start, entries)
+
+
+def _own_since(view: View, start: int, entries: Sequence[Entry]) -> Scripts:
+    program, asides = internals.program(view), internals.asides(view)
+    if asides and (not view.moves or "agent" in program.built_in):
+        # A whole answer may be waiting for the others, and only a count from the start tells.
+        own = own_scripts(program, view.seat, internals.entries(view), asides)
+        return {index - start: script for index, script in own.items() if index >= start}
+    firsts = [0, *(index for index, aside in enumerate(asides, 1) if aside[-1])]
+    first = firsts[-1 - len(own_choices(program, view.seat, entries))]
+    return own_scripts(program, view.seat, entries, asides[first:])
 
 
 def play_from(

@@ -28,7 +28,7 @@ from trickrules.sampling.routing import Paths, Router
 BUDGET = 20_000
 """Rehearsals in one search. It counts work and not time, so that a seed always gives one result."""
 
-_FIRST_SWEEPS: Final = 10
+FIRST_SWEEPS: Final = 10
 _LATER_SWEEPS: Final = 2
 _FAIR_TRIES: Final = 30
 _PATIENCE: Final = 120
@@ -74,7 +74,7 @@ class Puzzle:
 
         Rough ones may come straight from a climb, which is less even but can be far quicker.
         """
-        router, sweeps, misses = self._likely, _FIRST_SWEEPS, 0
+        router, sweeps, misses = self._likely, FIRST_SWEEPS, 0
         # One try with the freak hands left in keeps every world possible.
         if router is not self._router and (freak := self._router.route(random)):
             self._router.mix(freak, random, _LATER_SWEEPS)
@@ -114,6 +114,14 @@ class Puzzle:
         """What each lasting pile ends up holding."""
         held = self._plain.contents(paths) if self._flow.lasting else []
         return {slot: sum(held[n] for n in self._flow.ends[slot]) for slot in self._flow.lasting}
+
+    @property
+    def router(self) -> Router:
+        """For guesses that are likely to fit."""
+        return self._likely
+
+    def transfers_named(self, index: int) -> list[int]:
+        return self._rehearsal.transfers_named(index)
 
     def room(self) -> dict[int, int]:
         """The cards that each pile could hold now, as far as the flow and the exclusions tell."""

@@ -1,8 +1,10 @@
 """Reads the moves in a seat's events, and matches them with the picks that it put aside."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Final, TypeAlias
 
+from trickrules import ir
 from trickrules.backends.journal import Entry
 from trickrules.engine import dealing
 from trickrules.ir import EventKind, MoveKind
@@ -19,18 +21,24 @@ Scripts: TypeAlias = Mapping[int, Script]
 """By the index of the event. Moves that have none yet are under the index of the next event."""
 
 
+@lru_cache(maxsize=16)
+def round_block(program: Program) -> int:
+    """The block with which every round begins."""
+    return next(
+        key
+        for key, block in program.blocks.items()
+        for statement in ir.statements(block)
+        if isinstance(statement, ir.Event) and statement.kind is EventKind.ROUND_STARTED
+    )
+
+
 def own_scripts(
     program: Program, seat: int | None, entries: Sequence[Entry], asides: Sequence[Entry]
 ) -> Scripts:
     """A seat's own picks and answers, which it knows in the order that it made them."""
     if not asides:
         return {}
-    decider = -2 if "agent" in program.built_in else 2
-    events = (
-        index
-        for index, entry in enumerate(entries)
-        if entry[0] in (EventKind.PICKED, EventKind.ANSWERED) and entry[decider] == seat
-    )
+    events = iter(own_choices(program, seat, entries))
     scripts: dict[int, list[tuple[int, int]]] = {}
     event = next(events, len(entries))
     for verb, element, is_last in asides:
@@ -38,6 +46,16 @@ def own_scripts(
         if is_last:
             event = next(events, len(entries))
     return scripts
+
+
+def own_choices(program: Program, seat: int | None, entries: Sequence[Entry]) -> list[int]:
+    """The events that tell of moves which a seat put aside."""
+    decider = -2 if "agent" in program.built_in else 2
+    return [
+        index
+        for index, entry in enumerate(entries)
+        if entry[0] in (EventKind.PICKED, EventKind.ANSWERED) and entry[decider] == seat
+    ]
 
 
 def before_retirements(entries: Sequence[Entry], index: int) -> int:

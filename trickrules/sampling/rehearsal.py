@@ -4,6 +4,7 @@ This is what makes a sample right for any ruleset: nothing is accepted on reason
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Final
 
@@ -16,7 +17,7 @@ from trickrules.backends.python.runner import Function, Slots
 from trickrules.engine import dealing, internals, state
 from trickrules.engine.cards import Move
 from trickrules.engine.game import Game
-from trickrules.engine.runtime import ScriptMismatch
+from trickrules.engine.runtime import Runtime, ScriptMismatch
 from trickrules.engine.view import View
 from trickrules.errors import RuleFailure
 from trickrules.ir import EventKind
@@ -44,6 +45,8 @@ class Opening:
     """How many events the move causes before the round starts."""
     kept: Mapping[int, int] = Factory(dict)
     """The cards of each lasting pile."""
+    block: int | None = None
+    """With no `move`, where play goes on, if not at the start of the match."""
 
 
 class Dealer:
@@ -91,6 +94,7 @@ class Rehearsal:
         self.entries, self._flow, self._runtime = list(entries), flow, internals.runtime(game)
         self.program = self._runtime.program
         self._functions = self._runtime.code.functions
+        self._begin = _beginning(self._runtime, opening.block)
         self._no_secrets = journal.no_secrets(game.seat_count)
         self._deals = [i for i, entry in enumerate(entries) if entry[0] == EventKind.DEALT]
         self._own = own
@@ -114,7 +118,7 @@ class Rehearsal:
         dealer = Dealer(self._game, [*opening.draws, *draws])
         outcome = Outcome(opening.slots.copy(), draws)
         route = opening.move and self._runtime.legality.route(outcome.slots, opening.move)
-        function, element = route or (self._functions[program.start], 0)
+        function, element = route or (self._begin, 0)
         got = self._perform(outcome.slots, dealer, function, element)
         fault = self._compare(outcome.slots, got, 0, self._first, held, opening.event_count)
         start = self._retire(outcome, self._first)
@@ -456,6 +460,13 @@ class Rehearsal:
         if present_moment(got) == present_moment(view):
             return None
         return Fault(len(self.entries), sum(map(gap, internals.slots(got), internals.slots(view))))
+
+
+@lru_cache(maxsize=32)
+def _beginning(runtime: Runtime, block: int | None) -> Function:
+    if block is None:
+        return runtime.code.functions[runtime.program.start]
+    return runtime.recording(runtime.program, [block]).functions[block]
 
 
 def present_moment(view: View) -> Hashable:

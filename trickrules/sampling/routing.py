@@ -9,6 +9,10 @@ from functools import cached_property
 from random import Random
 from typing import Final, TypeAlias
 
+from attrs import frozen
+
+from trickrules.backends.routines import Dice, Ints, Word, Words, Workshop, ints
+from trickrules.ir import LANE
 from trickrules.ir.pack import bits
 from trickrules.sampling import deadline
 from trickrules.sampling.flow import Flow
@@ -17,8 +21,15 @@ Paths: TypeAlias = list[int]
 """Each card's path."""
 
 _REPAIRS_PER_NODE: Final = 40
-_TRADE_CHANCE: Final = 0.8
-"""Under 1, so that two cards can trade one stretch of their paths and keep another."""
+_STRIDE: Final = 3
+"""A third of a sweep moves most cards, which is enough between one world and the next."""
+
+# Within a sweep, chance comes from a 32-bit linear congruence: Python runs `Dice` ten times slower.
+_FACTOR: Final = 1664525
+_STEP: Final = 1013904223
+_LUCK: Final = (1 << 32) - 1
+_TRADE_CHANCE: Final = _LUCK * 4 // 5
+"""Short of certain, so that two cards can trade one stretch of their paths and keep another."""
 
 
 class Router:
@@ -70,27 +81,13 @@ class Router:
         return False
 
     def mix(self, paths: Paths, random: Random, sweeps: int) -> None:
-        """Trade at random. A trade is as likely as its reverse, so no arrangement is favoured."""
-        barred, chance = self._barred, random.random
-        for card, partners in self._partners * sweeps:
-            other = partners[int(chance() * len(partners))]
-            mine, theirs = paths[card], paths[other]
-            blocked = theirs & barred[card] | mine & barred[other]
-            apart, together = mine ^ theirs, mine & theirs
-            while apart:
-                later = together & -(apart & -apart)
-                stretch = apart & (later & -later) - 1
-                apart ^= stretch
-                if not stretch & blocked and chance() < _TRADE_CHANCE:
-                    paths[card] ^= stretch
-                    paths[other] ^= stretch
-        # Some arrangements differ only by three cards that each take the next one's place.
-        afloat = self._afloat
-        for a in afloat * sweeps:
-            b, c = afloat[int(chance() * len(afloat))], afloat[int(chance() * len(afloat))]
-            blocked = paths[b] & barred[a] or paths[c] & barred[b] or paths[a] & barred[c]
-            if not blocked and a != b != c != a:
-                paths[a], paths[b], paths[c] = paths[b], paths[c], paths[a]
+        mixer, dice = Mixer(paths, self._barred, *self._trades), Dice(random.getrandbits(64))
+        for _ in range(sweeps):
+            mixer.sweep(0, 1, dice)
+
+    def mixer(self, paths: Paths, workshop: Workshop) -> "Mixer":
+        """For a copy of some paths. The workshop's words need a bit for each node."""
+        return Mixer(workshop.words(paths), workshop.words(self._barred), *self._trades)
 
     def disturb(self, paths: Paths, node: int, random: Random) -> None:
         """Put some other card in a transfer's node. The paths may then need repair."""
@@ -127,24 +124,19 @@ class Router:
         return _transposed(forks, len(self._cards))
 
     @cached_property
-    def _afloat(self) -> list[int]:
-        """The cards that could end up in more than one place."""
-        ends = sum(1 << node for node, children in enumerate(self.flow.children) if not children)
-        return [card for card in self._cards if (self._open[card] & ends).bit_count() > 1]
-
-    @cached_property
-    def _partners(self) -> list[tuple[int, list[int]]]:
-        """Who may trade with whom. Where a card ends up matters most, so that counts twice."""
-        choices = self._choices
+    def _trades(self) -> tuple[Ints, Ints, Ints]:
+        """As `Mixer` has them. Where a card ends up matters most, so that counts twice."""
+        ends = sum([1 << node for node, children in enumerate(self.flow.children) if not children])
+        afloat = [card for card in self._cards if (self._open[card] & ends).bit_count() > 1]
+        choices, partners, runs = self._choices, afloat.copy(), {}
         free = [card for card in self._cards if choices[card]]
-        alike = {
-            nodes: [card for card in free if choices[card] & nodes]
-            for nodes in {choices[card] for card in free}
-        }
-        return [
-            *((card, alike[choices[card]]) for card in free),
-            *((card, self._afloat) for card in self._afloat),
-        ]
+        for nodes in dict.fromkeys([choices[card] for card in free]):
+            alike = [card for card in free if choices[card] & nodes]
+            runs[nodes] = len(partners), len(alike)
+            partners += alike
+        pairs = [part for card in free for part in (card, *runs[choices[card]])]
+        pairs += [part for card in afloat for part in (card, 0, len(afloat))]
+        return ints(pairs), ints(partners), ints(afloat)
 
     def _trade_out(self, paths: Paths, card: int, random: Random) -> tuple[int, ...]:
         """Trade a card out of its first wrong node, if possible with one that suits it."""
@@ -182,6 +174,65 @@ class Router:
                 displaced.append(random.choice([c for c in self._cards if paths[c] >> node & 1]))
                 trade(paths, card, displaced[-1], node)
         return tuple(displaced)
+
+
+@frozen(eq=False)
+class Mixer:
+    """Trades at random. A trade is as likely as its reverse, so no arrangement is favoured."""
+
+    paths: Words
+    barred: Words
+    pairs: Ints
+    """Three numbers for each trade of a sweep: a card, where its partners begin, and how many."""
+    partners: Ints
+    afloat: Ints
+    """The cards that could end up in more than one place."""
+
+    def sweep(self, first: int, stride: int, dice: Dice) -> None:
+        """Give every card its turns, or only one turn in so many."""
+        paths, barred, pairs, afloat = self.paths, self.barred, self.pairs, self.afloat
+        luck, at, count = dice.below(1 << 32), 3 * first, len(afloat)
+        while at < len(pairs):
+            luck = luck * _FACTOR + _STEP & _LUCK
+            card, other = pairs[at], self.partners[pairs[at + 1] + (luck * pairs[at + 2] >> 32)]
+            mine, theirs = paths[card], paths[other]
+            blocked = theirs & barred[card] | mine & barred[other]
+            apart, together = mine ^ theirs, mine & theirs
+            while apart:
+                later = together & -(apart & -apart)
+                stretch = apart & (later & -later) - 1
+                apart ^= stretch
+                luck = luck * _FACTOR + _STEP & _LUCK
+                if not stretch & blocked and luck < _TRADE_CHANCE:
+                    paths[card] ^= stretch
+                    paths[other] ^= stretch
+            at += 3 * stride
+        # Some arrangements differ only by three cards that each take the next one's place.
+        at = first
+        while at < count:
+            last = luck * _FACTOR + _STEP & _LUCK
+            luck = last * _FACTOR + _STEP & _LUCK
+            a, b, c = afloat[at], afloat[last * count >> 32], afloat[luck * count >> 32]
+            blocked = paths[b] & barred[a] or paths[c] & barred[b] or paths[a] & barred[c]
+            if not blocked and a != b != c != a:
+                paths[a], paths[b], paths[c] = paths[b], paths[c], paths[a]
+            at += stride
+
+    def guess(
+        self, guesses: Ints, count: int, sweeps: int, nodes: Word, lanes: int, dice: Dice
+    ) -> None:
+        """After some sweeps, note the cards of some nodes in so many arrangements, in lanes."""
+        for _ in range(sweeps):
+            self.sweep(0, 1, dice)
+        for each in range(count):
+            self.sweep(each % _STRIDE, _STRIDE, dice)
+            first = each * nodes.bit_count()
+            for card in range(len(self.paths)):
+                left = self.paths[card] & nodes
+                while left:
+                    place = first + (nodes & (left & -left) - 1).bit_count()
+                    guesses[place * lanes + card // LANE] |= 1 << card % LANE
+                    left &= left - 1
 
 
 def trade(paths: Paths, card: int, other: int, node: int) -> None:

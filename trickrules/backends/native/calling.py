@@ -36,6 +36,11 @@ def bind(routine: Any, limbs: int) -> Callable[..., Any]:
     return compiled.of(routine.__self__) if is_method else compiled
 
 
+def prepare(method: Any, record: type, limbs: int) -> None:
+    with _compiling:
+        _compiled(method, record, limbs)
+
+
 def _compiled(function: FunctionType, record: type | None, limbs: int) -> "_Routine":
     if (function, record, limbs) not in _routines:
         _routines[function, record, limbs] = _Routine(function, record, limbs)

@@ -39,6 +39,13 @@ class Workshop:
 
         return calling.bind(routine, self.limbs)
 
+    def compile(self, method: Callable[..., object], record: type) -> None:
+        """Make a record's method ready for `bind`, before there is a record to bind it to."""
+        if self.engine == "native":
+            from trickrules.backends.native import calling
+
+            calling.prepare(method, record, self.limbs)
+
     def words(self, values: Sequence[int]) -> Words:
         return list(values) if self.engine == "python" else Packed.of(values, self.limbs)
 
