@@ -22,6 +22,12 @@ def test_packing_keeps_every_entry_at_its_index():
         assert journal.entries_of(chain, since) == entries[since:]
 
 
-def test_past_rounds_take_a_few_bytes_an_entry():
+def test_reading_backwards_gives_every_entry():
+    chain, entries = rounds(200, 3)
+    assert list(journal.backwards(chain)) == [entry[1:] for entry in reversed(entries)]
+
+
+def test_past_rounds_that_nobody_reads_take_a_few_bytes_an_entry():
     chain, entries = rounds(100, 50)
+    rounds(200, 1)
     assert len(pickle.dumps(chain)) < 6 * len(entries)

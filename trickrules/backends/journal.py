@@ -7,7 +7,9 @@ and still reach nothing else.
 """
 
 import pickle
+import weakref
 import zlib
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, TypeAlias
 
@@ -22,6 +24,11 @@ _PACKED: Final = -1
 """Marks a link `(earlier, _PACKED, entries so far, bytes, is_zipped)` that stands for many entries.
 
 The bytes are pickled lists, each after its length."""
+
+_WAITING: Final = -2
+"""Marks a link `(parcel, _WAITING)`, which stands for a chain that is yet to be packed."""
+
+_MOST_WAITING: Final = 128
 
 _ROUND_ENDED: Final = EventKind.ROUND_ENDED.value
 
@@ -74,11 +81,44 @@ def packed_asides(asides: tuple[Chain, ...]) -> tuple[Chain, ...]:
     return tuple(map(packed, asides))
 
 
+class _Parcel:
+    __slots__ = ("__weakref__", "chain")
+
+    def __init__(self, chain: Chain) -> None:
+        self.chain = chain
+
+    def packed(self) -> Chain:
+        """Pack it, after any parcels that it holds."""
+        unpacked: list[tuple[_Parcel, list[Entry]]] = []
+        link: Chain = (self, _WAITING)
+        while link and link[1] == _WAITING:
+            parcel = link[0]
+            entries, link = _back_to_a_link(parcel.chain)
+            unpacked.append((parcel, entries))
+        for parcel, entries in reversed(unpacked):
+            link = parcel.chain = _packed_after(link, entries) if entries else link
+        return link
+
+
+_waiting: Final[deque[weakref.ref[_Parcel]]] = deque()
+
+
 def packed(chain: Chain) -> Chain:
-    """The same entries in a tenth of the memory."""
-    loose, earlier = _loose(chain)
-    if not loose:
+    """The same entries, which will take a tenth of the memory.
+
+    Packing takes a quarter as long as playing, and a program that plays many matches drops each
+    unread. So a chain is packed when it is first read, or once enough others have come after it.
+    """
+    if not chain or chain[1] < 0:
         return chain
+    parcel = _Parcel(chain)
+    _waiting.append(weakref.ref(parcel))
+    if len(_waiting) > _MOST_WAITING and (oldest := _waiting.popleft()()):
+        oldest.packed()
+    return parcel, _WAITING
+
+
+def _packed_after(earlier: Chain, loose: list[Entry]) -> Chain:
     count, data = len(loose) + (earlier[2] if earlier else 0), _framed(loose)
     if earlier and not earlier[4]:
         earlier, data = earlier[0], earlier[3] + data
@@ -107,6 +147,9 @@ def read(public: Chain, private: tuple[Chain, ...], since: int = 0) -> list[Entr
 def backwards(public: Chain) -> Iterator[Entry]:
     """The events from the latest back, with no secret filled in."""
     while public:
+        if public[1] == _WAITING:
+            public = public[0].packed()
+            continue
         if public[1] == _PACKED:
             yield from (entry[1:] for entry in reversed(_unpacked(public)))
         else:
@@ -158,8 +201,13 @@ def _unpacked(link: tuple[Any, ...]) -> list[Entry]:
 
 def _loose(chain: Chain) -> tuple[list[Entry], Chain]:
     """The entries after the last packed link, oldest first, and that link."""
+    entries, link = _back_to_a_link(chain)
+    return entries, link[0].packed() if link and link[1] == _WAITING else link
+
+
+def _back_to_a_link(chain: Chain) -> tuple[list[Entry], Chain]:
     entries = []
-    while chain and chain[1] != _PACKED:
+    while chain and chain[1] >= 0:
         entries.append(chain[1:])
         chain = chain[0]
     entries.reverse()
