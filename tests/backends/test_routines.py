@@ -1,6 +1,8 @@
 """Routines as machine code, against the same functions as Python runs them."""
 
+import gc
 import math
+import weakref
 from array import array
 from random import Random
 
@@ -201,3 +203,14 @@ def test_single_steps_make_the_match_that_a_playout_makes(load, engine):
         dice.start(splitmix.key(5), index)
         assert play(moves, row, dice, ints(moves.most)) == ir.NONE
         assert moves.machine.position(row) == ending
+
+
+def test_machine_code_that_is_left_in_a_cycle_is_freed_without_a_crash():
+    program = program_of(with_cards(8))
+    for _ in range(2):
+        cycle = [Workshop.of("native", program).machine(program)]
+        cycle.append(cycle)
+        machine = weakref.ref(cycle[0])
+        del cycle
+        gc.collect()
+        assert machine() is None

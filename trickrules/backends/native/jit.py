@@ -1,5 +1,6 @@
 """Turns LLVM text into a function in this process. The only module that imports llvmlite."""
 
+import weakref
 from functools import cache
 from typing import Final, Protocol
 
@@ -48,16 +49,24 @@ class Library:
             cpu=target.cpu, features=target.features, opt=2 if optimize else 0, jit=True
         )
         # A context of its own lets the constants go when the code does.
-        module = llvm.parse_assembly(source, llvm.create_context())
+        context = llvm.create_context()
+        module = llvm.parse_assembly(source, context)
         module.triple, module.data_layout = triple, str(machine.target_data)
         module.verify()
         if optimize:
             _optimize(module, machine, level)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
+        weakref.finalize(self, _release, self._engine, context).atexit = False
 
     def address(self, name: str) -> int:
         return int(self._engine.get_function_address(name))
+
+
+def _release(engine: llvm.ExecutionEngine, context: llvm.ContextRef) -> None:
+    """Left in a cycle to the garbage collector, the context may go first, which is a crash."""
+    engine.close()
+    context.close()
 
 
 class Writer(Protocol):
