@@ -76,10 +76,18 @@ nav:
       - Reinforcement learning: pettingzoo.md
       - The web table: web-table.md
       - Embedding: embedding.md
+  - The language:
+      - Overview: language.md
+      - Recipes: recipes.md
+      - Cards and ranking: language/cards.md
+      - Rounds and matches: language/rounds.md
+      - Moves: language/moves.md
+      - Tricks: language/tricks.md
+      - Values: language/values.md
+      - Variants and parts: language/variants.md
+      - Examples and invariants: language/examples.md
+      - Index: language/keywords.md
   - Reference:
-      - The language: language.md
-      - Moves and tricks: moves.md
-      - Bundled parts: parts.md
       - Diagnostics: diagnostics.md
       - Python: python.md
       - The command line: cli.md
