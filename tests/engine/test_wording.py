@@ -34,8 +34,15 @@ def test_a_name_that_spells_a_card_is_not_a_card():
 
 def test_hidden_cards_are_only_counted():
     dealt = Dealt(Place("stock"), Place("hand", 0), (HIDDEN, HIDDEN))
-    assert str(dealt) == "Seat 0 gets 2 cards."
-    assert meant(dealt) == [("seat", 0), ("number", 2)]
+    assert str(dealt) == "2 cards are dealt to seat 0's hand."
+    assert meant(dealt) == [("number", 2), ("seat", 0), ("name", "hand")]
+
+
+def test_deals_payments_and_wins_are_logged_as_in_the_first_release():
+    dealt = Dealt(Place("stock"), Place("hand", 0), (HIDDEN,))
+    assert dealt.sentence(["Ana"]) == "1 card is dealt to Ana's hand."
+    assert str(Paid(Place("pot"), Place("chips", 2), 24)) == "The pot pays 24 to seat 2."
+    assert str(trickrules.events.MatchOver((0, 2))) == "Seat 0 and seat 2 win."
 
 
 def test_a_sentence_starts_with_a_capital_unless_it_starts_with_a_players_name():

@@ -22,7 +22,16 @@ from trickrules.present.voice import Voice
 Tone: TypeAlias = Literal["heading", "plain", "news"]
 
 _TURNS_A_LINE: Final = 5
-_NAMELESS: Final = Voice(None)
+
+
+class _Log(Voice):
+    """The voice of `str(event)`. Programs have read its sentences since the first release."""
+
+    def counted(self, count: int) -> Phrase:
+        return (phrases.number(1), " card") if count == 1 else super().counted(count)
+
+
+_NAMELESS: Final = _Log(None)
 
 
 @frozen
@@ -65,11 +74,11 @@ def place(place: Place) -> str:
 
 
 def sentence(event: Event, names: Sequence[str] | None) -> str:
-    return phrases.text(alone(Voice(names) if names else _NAMELESS, event))
+    return phrases.text(alone(_Log(names) if names else _NAMELESS, event))
 
 
 def parts(event: Event, names: Sequence[str] | None) -> list[dict[str, Any]]:
-    return phrases.as_data(alone(Voice(names) if names else _NAMELESS, event))
+    return phrases.as_data(alone(_Log(names) if names else _NAMELESS, event))
 
 
 def alone(voice: Voice, event: Event) -> Phrase:
@@ -78,6 +87,7 @@ def alone(voice: Voice, event: Event) -> Phrase:
 
 def _clause(voice: Voice, event: Event) -> Phrase:
     words, place = voice.language, voice.place
+    is_log = isinstance(voice, _Log)
     match event:
         case Moved(who, move) if voice.is_a_play(move) and HIDDEN not in move.args:
             cards = voice.cards(move.args)
@@ -105,7 +115,7 @@ def _clause(voice: Voice, event: Event) -> Phrase:
             )
         case events.TrickWon(count):
             return words.say("nobody wins trick {number}", number=count)
-        case events.Dealt(source, Place("hand", int(who)), cards):
+        case events.Dealt(source, Place("hand", int(who)), cards) if not is_log:
             return _gets(voice, [who], voice.held(cards), source)
         case events.Dealt(source, target, cards):
             to = {"cards": voice.cards(cards), "source": place(source), "target": place(target)}
@@ -134,6 +144,8 @@ def _clause(voice: Voice, event: Event) -> Phrase:
         case events.Shown(pile, cards):
             seen = voice.cards(cards)
             return words.say("everyone sees {cards} in {place}", cards=seen, place=place(pile))
+        case events.Paid(source, target, amount) if is_log:
+            return (*place(source), " pays ", words.number(amount), " to ", *place(target))
         case events.Paid():
             return _payments(voice, [event])
         case events.VariableSet(variable, value):
@@ -157,6 +169,8 @@ def _clause(voice: Voice, event: Event) -> Phrase:
             return _out(voice, [who])
         case events.MatchOver(()):
             return words.say("nobody wins the match")
+        case events.MatchOver(winners) if is_log and winners[1:]:
+            return (*voice.listed(winners), " win")
         case events.MatchOver(winners):
             return voice.do(
                 winners,
