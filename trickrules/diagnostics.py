@@ -92,10 +92,15 @@ def printable(text: str) -> str:
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
     """A hint that names the choice closest to a misspelt word, if one is close."""
+    close = closest(word, choices)
+    return None if close is None else f"did you mean `{close}`?"
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
     considered = sorted(islice(choices, _MOST_CONSIDERED))
     by_spelling = {choice.casefold()[:64]: choice for choice in considered if choice != word}
     close = get_close_matches(word.casefold()[:64], by_spelling, n=1, cutoff=0.7)
-    return f"did you mean `{by_spelling[close[0]]}`?" if close else None
+    return by_spelling[close[0]] if close else None
 
 
 def _width(text: str) -> int:

@@ -66,7 +66,7 @@ def test_only_legal_cards_are_marked_and_the_rule_is_given(tmp_path):
         ("KS", "You do not hold KS."),
         ("2", "No move is marked [2]. The only mark is [1]."),
         ("0", "No move is marked [0]."),
-        ("play", "Say what to play, as in `play 9H`."),
+        ("play", "`play` needs more, as in `play 9H`."),
         ("9H 4S", "Play one card at a time."),
         ("hlep", "Did you mean `help`?"),
         (",", "is not a move in this game"),
@@ -88,7 +88,7 @@ def test_a_refusal_is_explained_and_costs_nothing(tmp_path, typed, answer):
 def test_a_number_is_a_bid_when_bids_are_on_offer(tmp_path):
     out = sit(tmp_path, BIDS, "1\n2\n").out
     assert "bid 2..7   pass\n" in out
-    assert "`1` is not a move in this game" in out
+    assert "“1” is not a move in this game" in out
     assert "You: bid 2." in out
 
 

@@ -75,11 +75,11 @@ def test_many_bids_are_given_as_patterns(tmp_path):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("2h", "You: bid 2 hearts."),
+        ("2h", "You: bid 2 ♥."),
         ("3nt", "You: bid 3 notrump."),
-        ("bid 1♠", "You: bid 1 spades."),
-        ("7 Diamonds", "You: bid 7 diamonds."),
-        ("1c", "You cannot bid 1 clubs. Too low"),
+        ("bid 1♠", "You: bid 1 ♠."),
+        ("7 Diamonds", "You: bid 7 ♦."),
+        ("1c", "Not `bid 1 clubs`: Too low"),
         ("1", "Say which: `bid 1 spades` or `bid 1 notrump`."),
     ],
 )

@@ -36,7 +36,7 @@ def test_a_match_is_redrawn_in_colour_on_one_screen_and_can_be_replayed(tmp_path
             table.type(move)
             picture = table.until(prompt)
         assert "Trick 3: you 2♥, Bo 3♣. Bo takes it." in picture
-        assert "Score:   You 7   Bo 7" in picture
+        assert re.search(r"Score .*\n│ Round  You  Bo .*\n│     1    7   7 ", picture)
         assert "Round 2" not in picture
         table.type(f"save {save}")
         table.until("Saved.")

@@ -108,8 +108,8 @@ def test_labels_reach_programs_and_the_table():
     now = scene.scene(cast, view)
     assert now.columns == ("Team", "Tricks", "Points taken", "Banked", "Total", "Chips")
     assert [name for name, _ in now.facts][:4] == ["The plate", "The widow", "Stake <b>", "Unseen"]
-    assert "Call solo" in map(phrases.text, now.rows[0].notes)
-    assert list(scene.standings(cast, view)) == ["Banked", "Total", "chips"]
+    assert "call solo" in map(phrases.text, now.rows[0].notes)
+    assert [tally.name for tally in scene.score_sheet(cast, view)] == ["Total", "Banked", "Chips"]
     assert "Stake &lt;b&gt;" in view._repr_html_()
     assert any("the plate" in phrases.text(line.phrase) for line in story.tell(cast, view))
 

@@ -62,7 +62,7 @@ class Page(HTMLParser):
         ("card == JH, card == JD, suit == hearts", "JH > JD > hearts"),
         (
             "card == 10H, rank == Q, rank == J, suit == diamonds",
-            "10H > every Q > every J > diamonds",
+            "10H > every queen > every jack > diamonds",
         ),
         ("suit == (hearts if count(stock) == 46 else clubs)", "hearts"),
     ],
@@ -75,7 +75,7 @@ def test_trumps_are_named_though_no_variable_names_them(condition, words):
 def test_trumps_that_the_lead_decides_are_not_named_before_it():
     state = with_trumps("rank == led.rank").start(deals=[{0: "7C"}])
     assert trumps_of(state.view(0)) == ""
-    assert trumps_of(state.apply("7C").view(0)) == "every 7"
+    assert trumps_of(state.apply("7C").view(0)) == "every seven"
 
 
 def test_secret_trumps_are_not_given_away():
@@ -118,9 +118,9 @@ def test_a_hand_of_julepe_is_told_without_its_book_keeping():
         "Ana takes 80 from the plato (settlement).",
     ]
     # Ana deals next, but her ante belongs to the next round.
-    assert scene.standings(Cast(state.game, NAMES), state) == {
-        "chips": {"Ana": "1060", "Bo": "980", "Cleo": "880"}
-    }
+    assert scene.score_sheet(Cast(state.game, NAMES), state) == [
+        scene.Tally("Chips", ("Ana", "Bo", "Cleo"), {1: ("1060", "980", "880")})
+    ]
 
 
 def test_a_trick_is_told_whole_though_the_telling_starts_within_it():

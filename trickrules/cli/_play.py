@@ -11,6 +11,7 @@ from trickrules.cli._table import arguments, files, opponents
 from trickrules.cli._table.display import Display
 from trickrules.cli._table.session import Session
 from trickrules.errors import RestoreError
+from trickrules.present.translation import finding
 
 _LONGEST_DELAY: Final = 60
 
@@ -50,15 +51,17 @@ def run(args: argparse.Namespace) -> int:
     seat = (saved.seat or 0) if args.seat is None else args.seat
     you = None if args.watch else opponents.check_seat(game, seat)
     levels = opponents.levels_of(args.bots or _usual_bots(saved, you), game, you)
+    cast = opponents.cast_of(game, you, finding.language(game, args.language))
     if args.save:
         _protect(args.save, args.resume)
     Session(
-        Display(arguments.screen_of(args), opponents.cast_of(game, you), you),
+        Display(arguments.screen_of(args, cast.language), cast, you),
         saved.states,
         opponents.Opponents(tuple(levels), you, saved.is_repeatable),
         delay=args.delay,
         path=args.save or args.resume,
         keeps_saving=args.save is not None,
+        language=args.language,
     ).run()
     return FINE
 

@@ -13,7 +13,7 @@ from trickrules.engine.game import Game
 from trickrules.ir.program import Field, Verb
 from trickrules.ir.types import Kind
 from trickrules.present import phrases, trumps
-from trickrules.present.phrases import Phrase, Suit, Word, capitalised, joined, label
+from trickrules.present.phrases import Phrase, Suit, Word, joined, label
 from trickrules.present.translation import texts
 from trickrules.present.translation.language import ENGLISH, Language
 from trickrules.present.voice import Voice
@@ -42,12 +42,6 @@ class Cast(Voice):
 
     def title(self) -> str:
         return self.own("game", phrases.title(self.game.name))
-
-    def naming(self, text: str) -> str:
-        """A prompt or a refusal, in which the engine knows a player only as "seat 2"."""
-        names = {str(seat): self.name(seat) for seat in range(self.game.seat_count)}
-        said = re.sub(r"\b[Ss]eat ([0-9]+)\b", lambda m: names.get(m[1], m[0]), text)
-        return said if said == text else capitalised(said)
 
     # Players
 
@@ -226,16 +220,6 @@ class Cast(Voice):
     def is_a_play(self, move: Move) -> bool:
         return bool(move.args) and internals.verb(self.game, move).kind is ir.MoveKind.TRICK
 
-    def move(self, move: Move) -> Phrase:
-        """A move as it is typed, which is the same in every language."""
-        if HIDDEN in move.args:
-            return self.language.say("{move} in secret", move=move.verb)
-        said = (
-            (str(value),) if kind is Kind.SYMBOL else self.value(kind, value)
-            for kind, value in self._arguments(move)
-        )
-        return joined([(move.verb,), *said], " ")
-
     def offered(self, move: Move, step: str | None = None) -> Phrase:
         """A move as its button has it."""
         verb = internals.verb(self.game, move)
@@ -272,6 +256,11 @@ class Cast(Voice):
         name, chosen = self.verb(verb, words), joined(said, " ")
         if " " in words:
             return self.language.say("{label} ({chosen})", label=name, chosen=chosen)
+        # Two names in a row, as in "announce re win", would be read as one.
+        if len(said) > 1 and count is None:
+            chosen = self.language.say(
+                "{label} ({chosen})", label=said[0], chosen=joined(said[1:], ", ")
+            )
         return self.language.say("{verb} {chosen}", verb=name, chosen=chosen)
 
     def _worded(self, move: Move, words: str) -> Phrase:
@@ -281,7 +270,14 @@ class Cast(Voice):
         if HIDDEN in move.args:
             return self.language.say("{move} in secret", move=self.verb(verb, words))
         said = [self.value(kind, value) for kind, value in self._arguments(move)]
+        # A level and a suit are written "1 ♣", since no name of a suit goes with every number.
+        if len(said) == 2 and type(move.args[0]) is int and move.args[1] in self._suit_signs:
+            said[1] = (Word("name", move.args[1], self._suit_signs[move.args[1]]),)
         return self.with_arguments(verb, words, said) if said else (self.verb(verb, words),)
+
+    @cached_property
+    def _suit_signs(self) -> dict[str, str]:
+        return {s.name: s.symbol for s in self._program.pack.suits if not s.symbol.isalnum()}
 
     def _arguments(self, move: Move) -> list[tuple[Kind, Any]]:
         verb = internals.verb(self.game, move)

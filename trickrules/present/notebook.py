@@ -17,6 +17,7 @@ from trickrules.present import phrases, story
 from trickrules.present.cast import Cast
 from trickrules.present.phrases import Colour, Part, Phrase, Suit
 from trickrules.present.scene import Row, Scene, scene
+from trickrules.present.spelling import Spelling
 
 _INKS: Final[dict[Colour, str]] = {
     "gold": "#946200",
@@ -125,7 +126,7 @@ class _Page:
         asked: Phrase = (decision.prompt,)
         if decision.picked:
             asked += (" (so far: ", *phrases.cards(decision.picked), ")")
-        listed = phrases.joined(map(self._cast.move, moves[:_MOST_MOVES]), ", ")
+        listed = phrases.joined(map(Spelling(self._cast).phrase, moves[:_MOST_MOVES]), ", ")
         more = f" and {len(moves) - _MOST_MOVES} more" if len(moves) > _MOST_MOVES else ""
         offered = f"{_tag('span', 'Moves', _QUIET)} {self._phrase(listed)}{more}"
         return _tag("div", self._phrase(asked)) + _tag("div", offered)

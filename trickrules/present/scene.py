@@ -7,8 +7,8 @@ from typing import Any, Final, TypeAlias
 from attrs import frozen
 
 from trickrules.engine import internals
-from trickrules.engine.cards import HIDDEN, Card, Hidden, cards_of
-from trickrules.engine.events import CardsMoved, Dealt, Moved, Paid, Place, Shown
+from trickrules.engine.cards import HIDDEN, Card, Hidden
+from trickrules.engine.events import CardsMoved, Dealt, Moved, Place, Shown, TrickWon
 from trickrules.engine.position import Position
 from trickrules.engine.state import State
 from trickrules.engine.view import View
@@ -52,19 +52,30 @@ class Scene:
     trumps: frozenset[Card]
 
 
+@frozen
+class Tally:
+    """One lasting number, as each finished round left it."""
+
+    name: str
+    owners: tuple[str, ...]
+    rounds: Mapping[int, tuple[str, ...]]
+    """By the round's number, a value for each owner."""
+
+
 def scene(cast: Cast, position: Position) -> Scene:
-    game, tiers = position.game, internals.trump_tiers(position)
+    tiers = internals.trump_tiers(position)
+    view = position.spectator_view() if isinstance(position, State) else position
+    assert isinstance(view, View)
     played, winner, is_over = _trick(position)
     columns = list(_columns(cast, position))
     hands, face_up = internals.built_in(position, "hand"), _face_up(position, tiers)
-    turns = position.turns if isinstance(position, State | View) else ()
     rows = tuple(
         Row(
             seat=seat,
             name=phrases.text(phrases.opened((cast.seat(seat),))),
-            to_act=seat in turns,
+            to_act=seat in view.turns,
             is_out=seat not in position.players,
-            hand=hand if HIDDEN in hand else trumps.in_order(game, hand, tiers),
+            hand=hand if HIDDEN in hand else trumps.held(view, hand),
             played=played.get(seat, ()),
             wins=seat == winner,
             numbers=tuple(_number(cast, values[seat]) for _, values in columns),
@@ -82,28 +93,26 @@ def scene(cast: Cast, position: Position) -> Scene:
     )
 
 
-def standings(cast: Cast, position: Position) -> dict[str, dict[str, str]]:
-    """Each number that lasts, by label and owner, with the chips as they were before any ante."""
-    game = position.game
-    found = {}
-    for field in filter(_is_column, _declared(position)):
-        if _is_standing(position, field):
-            name = cast.team if field.per == "team" else cast.name
-            count = len(game.teams) if field.per == "team" else game.seat_count
-            found[cast.called(field.name).text] = {
-                str(name(index)): _number(cast, position[field.name][index])
-                for index in range(count)
-            }
+def score_sheet(cast: Cast, position: Position) -> list[Tally]:
+    """Each number that lasts, by round. The one that decides the match comes first."""
+    game, rounds = position.game, position.rounds
+    fields = [f for f in _declared(position) if _is_column(f) and _is_standing(position, f)]
+    kept = {field.name: field.per for field in fields}
     if game.has_chips:
-        chips = list(internals.built_in(position, "chips"))
-        for event in internals.round_so_far(position):
-            if isinstance(event, Paid):
-                for place, sign in ((event.source, 1), (event.target, -1)):
-                    if place.seat is not None:
-                        chips[place.seat] += sign * event.amount
-        found[cast.built_in("chips").text] = {
-            cast.name(seat): _number(cast, held) for seat, held in enumerate(chips)
-        }
+        kept.setdefault("chips", "player")
+    found = []
+    for name in sorted(kept, key=lambda name: name != game.score):
+        if kept[name] == "team":
+            owners = {seats[0]: cast.team(team) for team, seats in enumerate(game.teams)}
+        else:
+            owners = {seat: cast.seat(seat) for seat in range(game.seat_count)}
+        found.append(
+            Tally(
+                capitalised(cast.called(name).text),
+                tuple(phrases.text(phrases.opened((owner,))) for owner in owners.values()),
+                {r.number: tuple(_number(cast, r[name][seat]) for seat in owners) for r in rounds},
+            )
+        )
     return found
 
 
@@ -132,7 +141,7 @@ def _tier(cast: Cast, cards: frozenset[Card], tier: frozenset[Card]) -> Phrase:
     for rank in game.ranks:
         members = {card for card in game.deck if card.rank == rank}
         if len(members) > 1 and members <= tier and len(members & left) > 1:
-            named.append(cast.language.say("every {rank}", rank=cast.value(types.Kind.RANK, rank)))
+            named.append(cast.language.say("every {rank}", rank=cast.rank(rank)))
             left -= members
     named += [cast.cards([card]) for card in reversed(trumps.in_order(game, left, [tier]))]
     return cast.language.listed(named)
@@ -148,12 +157,12 @@ def _title(cast: Cast, position: Position) -> Phrase:
 
 
 def _trick(position: Position) -> tuple[dict[int, tuple[Card, ...]], int | None, bool]:
-    plays, end = story.latest_trick(position)
-    in_trick = internals.built_in(position, "trick")
-    if end and not in_trick:
-        return {mover(play): cards_of(play.move) for play in plays}, end.seat, True
-    if not (plays or in_trick):
-        return {}, None, False
+    if not internals.built_in(position, "trick"):
+        last = position.last_trick
+        if not (last and any(isinstance(e, TrickWon) for e in internals.round_so_far(position))):
+            return {}, None, False
+        by_seat = {seat: tuple(c for s, c in last.plays if s == seat) for seat, _ in last.plays}
+        return by_seat, last.winner, True
     if "laid" in internals.program(position).built_in:
         laid = internals.built_in(position, "laid")
     else:
@@ -241,7 +250,7 @@ def _notes(cast: Cast, position: Position, seat: int, face_up: _FaceUp) -> Itera
     ):
         yield words.say("holds {cards}", cards=phrases.cards(held))
     for field in _declared(position):
-        name = cast.called(field.name)
+        name = phrases.inside(cast.called(field.name))
         if field.per == "game" and field.type.kind is types.Kind.PLAYER:
             value = position[field.name]
             if seat in (value if isinstance(value, tuple) else (value,)):

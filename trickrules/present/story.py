@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import evolve
 
-from trickrules import ir
 from trickrules.engine import events, internals
 from trickrules.engine.cards import HIDDEN, Move
 from trickrules.engine.events import Event, Moved, Place, TrickWon, VariableSet
@@ -26,20 +25,6 @@ def on_show(game: Game) -> dict[str, Field]:
     """A ruleset's own fields, but for the variables that it keeps off the table."""
     fields = internals.program(game).declared.items()
     return {name: f for name, f in fields if f.role != "variable" or not name.startswith("_")}
-
-
-def latest_trick(position: Position) -> tuple[Sequence[Moved], TrickWon | None]:
-    """The plays of the trick in progress; or else those of the round's last trick, and its end."""
-    trick = _Plays()
-    found: tuple[Sequence[Moved], TrickWon | None] = (), None
-    for event in internals.round_so_far(position):
-        if isinstance(event, TrickWon):
-            found = trick.end(event), event
-        elif isinstance(event, Moved) and internals.card_played(position, event.move):
-            trick.add(event)
-    # If an `ask` offers cards with the verb of tricks, a play may be in no trick at all.
-    offers = (o for play in trick.laid for o in internals.verb(position, play.move).offers)
-    return (trick.laid, None) if {o.kind for o in offers} == {ir.MoveKind.TRICK} else found
 
 
 def ends_a_trick(before: Position, after: Position) -> bool:

@@ -10,10 +10,10 @@ from trickrules.engine import internals
 from trickrules.engine.cards import Card
 from trickrules.engine.game import Game
 from trickrules.engine.runtime import Runtime
+from trickrules.engine.view import View
 from trickrules.errors import RuleFailure
 from trickrules.ir import types
 from trickrules.ir.program import reachable
-from trickrules.present.phrases import text
 from trickrules.present.translation.language import ENGLISH, Language
 from trickrules.rules.in_effect import Rules
 
@@ -69,20 +69,34 @@ def order(game: Game, words: Language = ENGLISH) -> str:
     if apart:
         suited = {card.rank for card in game.deck if card.suit}
         ranks = [rank for rank in ranks if rank in suited]
-        return text(words.say("High to low in plain suits: {ranks}", ranks=" ".join(ranks)))
-    return text(words.say("High to low: {ranks}", ranks=" ".join(ranks)))
+        return words.plain("High to low in plain suits: {ranks}", ranks=" ".join(ranks))
+    return words.plain("High to low: {ranks}", ranks=" ".join(ranks))
+
+
+def held(view: View, cards: Iterable[Card]) -> tuple[Card, ...]:
+    """Cards as `sorted_hand` ranks them, but from low to high, with the trumps last."""
+    return _by_suit(view.game, reversed(view.in_order(cards)), internals.trump_tiers(view))
 
 
 def in_order(game: Game, cards: Iterable[Card], trumps: Tiers) -> tuple[Card, ...]:
-    """Cards as a player would hold them: by suit, from low to high, with the trumps last."""
-    suits = {suit.name: index for index, suit in enumerate(internals.program(game).pack.suits)}
+    """Cards laid out as `held` does, by the deck's own ranks, for when no position is at hand."""
+    suits = _suit_places(game)
     ranks = {name: -index for index, name in enumerate(game.ranks)}
+    rising = sorted(cards, key=lambda card: (ranks[card.rank], suits[card.suit]))
+    return _by_suit(game, rising, trumps)
+
+
+def _by_suit(game: Game, rising: Iterable[Card], trumps: Tiers) -> tuple[Card, ...]:
+    suits = _suit_places(game)
     suits_matter = internals.rules(game).words("ranking", "suits") is None
 
-    def key(card: Card) -> tuple[int, int, int]:
-        suit, rank = suits.get(card.suit or "", len(suits)), ranks[card.rank]
+    def key(card: Card) -> tuple[int, int]:
         tier = next((index for index, tier in enumerate(trumps) if card in tier), len(trumps))
-        by_suit = suits_matter and tier == len(trumps)
-        return (-tier, suit, rank) if by_suit else (-tier, rank, suit)
+        return -tier, suits[card.suit] * (suits_matter and tier == len(trumps))
 
-    return tuple(sorted(cards, key=key))
+    return tuple(sorted(rising, key=key))
+
+
+def _suit_places(game: Game) -> dict[str | None, int]:
+    names = (*(suit.name for suit in internals.program(game).pack.suits), None)
+    return {name: index for index, name in enumerate(names)}

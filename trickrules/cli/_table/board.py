@@ -1,6 +1,6 @@
 """Draws a scene and a hand in a terminal."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Final
 
 from attrs import frozen
@@ -15,8 +15,8 @@ from trickrules.engine import internals
 from trickrules.engine.cards import HIDDEN, Card
 from trickrules.engine.game import Game
 from trickrules.present import phrases
-from trickrules.present.phrases import Suit, capitalised
-from trickrules.present.scene import Row, Scene
+from trickrules.present.phrases import capitalised
+from trickrules.present.scene import Row, Scene, Tally
 from trickrules.present.trumps import order
 
 _GAP: Final = 2
@@ -32,14 +32,25 @@ def table(ink: Ink, scene: Scene, width: int) -> RenderableType:
     return _panel(ink, scene.title, [*_seats(ink, scene, inner), *flowed(facts, inner)], width)
 
 
-def standings(
-    ink: Ink, title: str, totals: Mapping[str, Mapping[str, str]], width: int
+def score_sheet(
+    ink: Ink, title: str, tallies: Sequence[Tally], width: int, most: int
 ) -> RenderableType:
-    lines = []
-    for name, values in totals.items():
-        each = (ink.words(f"{capitalised(owner)} {value}") for owner, value in values.items())
-        lines += flowed([ink.words(f"{capitalised(name)}:", "bold"), *each], width - _FRAME)
-    return _panel(ink, title, lines, width) if lines else Text()
+    """The last `most` rounds of the first tally, and under them the latest of each other one."""
+    first, *others = tallies
+    heading = capitalised(ink.cast.built_in("round_number").text)
+    grid = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
+    for head in (heading, *first.owners):
+        grid.add_column(ink.words(head), justify="right", overflow="fold")
+    rows = list(first.rounds.items())[-most:]
+    for number, values in rows:
+        style = "bold" if number == rows[-1][0] else None
+        grid.add_row(str(number), *map(ink.words, values), style=style)
+    lines: list[RenderableType] = [ink.words(first.name, "bold"), grid]
+    for tally in others:
+        latest = zip(tally.owners, tally.rounds[rows[-1][0]], strict=True)
+        each = (ink.words(f"{owner} {value}") for owner, value in latest)
+        lines += flowed([ink.words(f"{tally.name}:", "bold"), *each], width - _FRAME)
+    return _panel(ink, title, lines, width)
 
 
 def _panel(ink: Ink, title: str, lines: Iterable[RenderableType], width: int) -> Panel:
@@ -56,7 +67,12 @@ def _panel(ink: Ink, title: str, lines: Iterable[RenderableType], width: int) ->
 def _seats(ink: Ink, scene: Scene, width: int) -> list[RenderableType]:
     """A row for each seat. Notes that would be squeezed into many lines go underneath."""
     kept = _columns_that_fit(scene, width - _KEPT_FOR_THE_REST)
-    heads = ["  Seat", "Last " if scene.trick_is_over else "Trick", "Cards"]
+    words = ink.cast.language
+    # Translators: Over the cards of the last trick.
+    last = words.plain("Last")
+    trick = capitalised(ink.cast.built_in("trick").text)
+    played = (last if scene.trick_is_over else trick).ljust(max(len(last), len(trick)))
+    heads = [f"  {words.plain('Seat')}", played, words.plain("Cards")]
     header = [ink.words(text) for text in (*heads, *(scene.columns[index] for index in kept))]
     cells = [_cells(ink, scene, row, kept) for row in scene.rows]
     notes = [_notes(ink, scene, row, kept) for row in scene.rows]
@@ -192,9 +208,9 @@ def key(ink: Ink, game: Game, width: int) -> list[Text]:
     """What a newcomer needs to read the cards: their order, and suits that are only letters."""
     items = []
     if internals.rules(game).expression("ranking", "strength") is None:
-        items.append(ink.words(order(game), "dim"))
+        items.append(ink.words(order(game, ink.cast.language), "dim"))
     suits = [suit for suit in internals.program(game).pack.suits if suit.symbol.isalnum()]
     if suits:
-        named = ((f"{suit.symbol} ", Suit(suit.name)) for suit in suits)
+        named = ((f"{suit.symbol} ", ink.cast.suit(suit.name)) for suit in suits)
         items.append(ink.phrase(phrases.joined(named, ", ")))
     return flowed(items, width)

@@ -1,5 +1,6 @@
 """Shows a match from one point of view: as a picture that is redrawn, or as a transcript."""
 
+import sys
 from collections.abc import Sequence
 from typing import Final
 
@@ -11,12 +12,11 @@ from trickrules.cli._table.ink import Ink
 from trickrules.cli._table.menu import Menu
 from trickrules.cli._table.screen import Screen
 from trickrules.engine.cards import Card
-from trickrules.engine.events import Place
 from trickrules.engine.position import Position
 from trickrules.engine.state import State
-from trickrules.present import phrases, story
+from trickrules.present import story
 from trickrules.present.cast import Cast
-from trickrules.present.scene import Scene, scene, standings
+from trickrules.present.scene import Scene, scene, score_sheet
 from trickrules.present.wording import Line
 
 _LEAST_ROOM: Final = 4
@@ -30,15 +30,20 @@ class Display:
         self, screen: Screen, cast: Cast, seat: int | None, *, open_hands: bool = False
     ) -> None:
         self.screen, self.cast = screen, cast
-        self.ink = Ink(cast.game, ascii_only=screen.ascii_only)
+        self.ink = Ink(cast, ascii_only=screen.ascii_only)
         self._seat, self._open_hands = seat, open_hands
 
     @property
     def eyes(self) -> str:
         """Whose view this is."""
+        words = self.cast.language
+        if self._open_hands:
+            return words.plain("All hands open")
         if self._seat is None:
-            return "all hands open" if self._open_hands else "a spectator's view"
-        return phrases.text(self.cast.place(Place("view", self._seat)))
+            return words.plain("A spectator's view")
+        if self._seat == self.cast.you:
+            return words.plain("Your view")
+        return words.plain("{player}'s view", player=self.cast.seat(self._seat))
 
     def told(self, state: State, since: State | None) -> list[Line]:
         return story.tell(self.cast, self._seen(state), since and self._seen(since))
@@ -80,12 +85,19 @@ class Display:
             hands = self._hands(now, menu, compact=True)
         return [*above, *hands, *below]
 
-    def standings(self, state: State) -> RenderableType:
-        """The scores as the round before this state's left them."""
-        totals = standings(self.cast, self._seen(state))
-        return board.standings(
-            self.ink, f"After round {state.round - 1}", totals, self.screen.width
-        )
+    def score_sheet(self, state: State, most: int = sys.maxsize) -> RenderableType | None:
+        """The scores as the last few rounds left them, if there are any."""
+        tallies = score_sheet(self.cast, self._seen(state))
+        if not (tallies and tallies[0].rounds):
+            return None
+        title = self.cast.language.plain("After round {number}", number=max(tallies[0].rounds))
+        return board.score_sheet(self.ink, title, tallies, self.screen.width, most)
+
+    def scores(self, state: State) -> None:
+        if sheet := self.score_sheet(state):
+            self.screen.page(sheet)
+        else:
+            self.screen.tell(self.cast.language.plain("No round has been scored."))
 
     def _hands(self, now: Scene, menu: Menu | None, *, compact: bool) -> list[Text]:
         if self._seat is None:

@@ -24,6 +24,15 @@ from trickrules.errors import RestoreError
 _LARGEST: Final = 64 * 2**20
 
 
+class NotSaved(WrongCall):
+    def __init__(self, path: Path, why: str | None) -> None:
+        self.why = why
+        """The system's reason, or `None` if the file is there and is not a save."""
+        super().__init__(
+            f"cannot save to {path}: {why or 'something that is not a save has that name'}"
+        )
+
+
 @frozen
 class Saved:
     states: Sequence[State]
@@ -82,10 +91,10 @@ def write(path: Path, state: State, bots: Opponents) -> None:
     text = json.dumps(json.loads(state.save()) | {"table": note}) + "\n"
     try:
         if path.exists() and not _is_save(path):
-            raise ValueError("something that is not a save has that name")
+            raise NotSaved(path, None)
         _files.replace(path, text.encode())
     except (OSError, ValueError) as error:
-        raise WrongCall(f"cannot save to {path}: {reason(error)}") from None
+        raise NotSaved(path, reason(error)) from None
 
 
 def _is_save(path: Path) -> bool:

@@ -8,7 +8,7 @@ from rich.text import Text
 from trickrules.diagnostics import printable
 from trickrules.engine import internals
 from trickrules.engine.cards import Card
-from trickrules.engine.game import Game
+from trickrules.present.cast import Cast
 from trickrules.present.phrases import Colour, Part, Phrase, Suit, colours, face
 from trickrules.present.wording import Line
 
@@ -21,7 +21,7 @@ _STYLES: Final[dict[Colour, str]] = {
     "orange": "color(208)",
     "purple": "color(135)",
 }
-_MARKS: Final = str.maketrans("“”‘’–—−×¿¡♣♦♥♠", "\"\"''---x?!CDHS")
+_MARKS: Final = str.maketrans("“”«»‘’–—−×¿¡♣♦♥♠", '""""\'\'---x?!CDHS')
 _TONES: Final = {"heading": "bold underline", "news": "bold", "plain": ""}
 
 
@@ -39,8 +39,9 @@ def safe(text: str, *, ascii_only: bool) -> str:
 
 
 class Ink:
-    def __init__(self, game: Game, *, ascii_only: bool) -> None:
-        self.ascii_only = ascii_only
+    def __init__(self, cast: Cast, *, ascii_only: bool) -> None:
+        game = cast.game
+        self.cast, self.ascii_only = cast, ascii_only
         self._colours = colours(game)
         self._symbols = {suit.name: suit.symbol for suit in internals.program(game).pack.suits}
 

@@ -6,7 +6,7 @@ number means, and no move is given a number to pick it by.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Final
 
@@ -15,12 +15,16 @@ from rich.text import Text
 from trickrules import ir
 from trickrules.cli._table import board, shorthand
 from trickrules.cli._table.ink import Ink
+from trickrules.diagnostics import closest
 from trickrules.engine import internals
 from trickrules.engine.cards import Card, Move
 from trickrules.engine.view import View
 from trickrules.ir.types import Kind
-from trickrules.present import phrases, trumps
+from trickrules.present import phrases, prompts, trumps
 from trickrules.present.cast import Cast
+from trickrules.present.phrases import Phrase
+from trickrules.present.spelling import Spelling, folded
+from trickrules.present.translation.language import Filling
 
 _NUMERIC: Final = (Kind.INT, Kind.PLAYER, Kind.TEAM, Kind.RANK)
 _MOST_LISTED: Final = 8
@@ -38,13 +42,14 @@ class Menu:
     def __init__(self, cast: Cast, view: View) -> None:
         assert view.decision is not None
         self._cast, self._view, self._decision = cast, view, view.decision
+        self._words, self._spelling = cast.language, Spelling(cast)
         self._notation = internals.runtime(view).notation
         self._verbs = {move: internals.verb(view, move) for move in view.moves}
         acting_for = self._decision.acting_for
         self.mover = self._decision.seat if acting_for is None else acting_for
         """Whose move it is."""
         hand = set(internals.built_in(view, "hand")[self.mover])
-        held = trumps.in_order(view.game, hand, internals.trump_tiers(view))
+        held = trumps.held(view, hand)
         with_cards = [m for m, verb in self._verbs.items() if verb.takes_cards]
         verb = next((move.verb for move in with_cards if move.args[0] in hand), "")
         of_cards = [Move(verb, (card,)) for card in held] if verb else []
@@ -79,23 +84,36 @@ class Menu:
 
     @property
     def prompt(self) -> str:
-        acting_for = self._decision.acting_for
-        whose = "" if acting_for is None else f" for {self._cast.name(acting_for)}"
-        verbs = dict.fromkeys(move.verb for move in self._view.moves if move != self.usual)
-        ways = [*verbs, f"Enter for {self.usual}"] if self.usual else verbs
-        return f"Your move{whose} ({', '.join(ways)})> "
+        words, usual, acting_for = self._words, self.usual, self._decision.acting_for
+        verbs = dict.fromkeys(move.verb for move in self._view.moves if move != usual)
+        ways = [self._spelling.verb(verb) for verb in verbs]
+        if usual:
+            ways.append(words.plain("Enter for {move}", move=self._spelling.move(usual)))
+        asked = words.plain("Your move")
+        if acting_for is not None:
+            asked = words.plain("{deed} for {owner}", deed=asked, owner=self._cast.seat(acting_for))
+        return f"{asked} ({', '.join(ways)})> "
 
     def lines(self, ink: Ink, width: int) -> list[Text]:
         """The question, the moves that the hand's marks do not show, and what bars the rest."""
         items = list(self._question(ink))
         if self._in_hand and not self._plays(self._in_hand[0]):
-            items.append(ink.words(f"{self._in_hand[0].verb} any marked card"))
+            items.append(
+                ink.words(
+                    self._words.plain(
+                        "{verb} any marked card", verb=self._spelling.verb(self._in_hand[0].verb)
+                    )
+                )
+            )
         for _, group in groupby(self._others, lambda move: id(self._verbs[move])):
             moves = list(group)
             verb = self._verbs[moves[0]]
             if verb.name in self._patterned if verb.parts else verb.argument is Kind.INT:
-                patterns = shorthand.combinations([move.args for move in moves])
-                items += (ink.words(f"{verb.name} {each}", "bold") for each in patterns)
+                patterns = shorthand.combinations(
+                    list(map(self._spelling.arguments, moves)), self._words
+                )
+                name = self._spelling.verb(verb.name)
+                items += (ink.words(f"{name} {each}", "bold") for each in patterns)
             else:
                 items += (self._item(ink, move) for move in moves)
         reasons = (ink.words(reason, "italic") for reason in dict.fromkeys(self._reasons()))
@@ -106,13 +124,19 @@ class Menu:
         decision = self._decision
         verbs = " ".join(phrases.label(move.verb) for move in self._view.moves)
         if _words(decision.prompt) - _words(f"{verbs} or a card"):
-            text = self._cast.naming(decision.prompt)
+            text = phrases.text(prompts.prompt(self._cast, decision))
             yield ink.words(text + "." * text[-1:].isalnum())
         if decision.picked:
-            count = (
-                f"Picked {len(decision.picked)} of {'up to ' * (decision.least != decision.most)}"
+            blanks: dict[str, Filling] = {
+                "count": len(decision.picked),
+                "most": decision.most or 0,
+                "cards": phrases.cards(decision.picked),
+            }
+            yield ink.phrase(
+                self._words.say("Picked {count} of {most}: {cards}.", **blanks)
+                if decision.least == decision.most
+                else self._words.say("Picked {count} of up to {most}: {cards}.", **blanks)
             )
-            yield ink.phrase((f"{count}{decision.most}: ", *phrases.cards(decision.picked), "."))
 
     def _plays(self, move: Move) -> bool:
         return internals.card_played(self._view, move) is not None
@@ -122,41 +146,87 @@ class Menu:
         barred: dict[int, list[tuple[Move, str]]] = {}
         verbs = {move.verb for move in self._view.moves}
         in_trick = self._decision.optional or any(map(self._plays, self._view.moves))
-        for move, (site, message, _) in internals.refused(self._view).items():
+        for move, reason in internals.refused(self._view).items():
             if move.verb in verbs or not in_trick:
-                barred.setdefault(site, []).append((move, self._cast.naming(message).rstrip(".")))
-        for _, ((move, message), *others) in sorted(barred.items()):
-            is_clear = self._plays(move) or (others and all(m == message for _, m in others))
-            yield f"{message}." if is_clear else f"Not `{move}`: {message}."
+                barred.setdefault(reason.site, []).append((move, reason.message))
+        for _, ((move, english), *others) in sorted(barred.items()):
+            message = self._message(move)
+            if self._plays(move) or (others and all(m == english for _, m in others)):
+                yield _ended(message)
+            else:
+                yield _ended(self._not(move, message))
+
+    def _message(self, move: Move | str) -> str:
+        refusal = self._view.why_not(move)
+        assert refusal is not None
+        return phrases.text(prompts.refusal(self._cast, refusal)).rstrip(".")
+
+    def _not(self, move: Move | str, message: str) -> str:
+        typed = self._spelling.move(move)
+        return self._words.plain("Not `{move}`: {reason}", move=typed, reason=message)
+
+    def why_not(self, move: Move | str, commands: Iterable[str]) -> str | None:
+        """Why a move is refused, with its rule, or with a move or command that is spelt like it."""
+        refusal, words = self._view.why_not(move), self._words
+        if refusal is None:
+            return None
+        message = self._message(move)
+        if refusal.line is not None:
+            message = words.plain("{reason} (rule {rule}).", reason=message, rule=refusal.rule)
+            # Only a verb that takes cards is sure to be one that can follow "cannot".
+            if isinstance(move, str) or not internals.verb(self._view, move).takes_cards:
+                return self._not(move, message)
+            typed = self._spelling.move(move)
+            return words.plain("You cannot {move}. {reason}", move=typed, reason=message)
+        choices = [*commands, *map(self._spelling.move, self._view.moves)]
+        if refusal.rule == "unknown-move" and (close := closest(str(move), choices)):
+            return f"{_ended(message)} {words.plain('Did you mean `{word}`?', word=close)}"
+        return _ended(message)
 
     def _item(self, ink: Ink, move: Move) -> Text:
-        said, verb = self._cast.move(move), self._verbs[move]
-        kinds = {verb.argument, *(part.kind for part in verb.parts)}
-        if kinds & {Kind.PLAYER, Kind.TEAM}:
-            said = (f"{move} (", *said[2:], ")")
+        """A move with no argument goes by its label, which can be typed too."""
+        said = self._spelling.phrase(move) if move.args else self._offered(move)
         mark = f"[{self._numbers[move]}] " if self._numbers else ""
         return Text.assemble(mark, ink.phrase(said, "bold"))
 
+    def _offered(self, move: Move) -> Phrase:
+        """Its label, unless that would be read as another move."""
+        said = self._cast.offered(move, self._decision.step)
+        return said if self.exact(phrases.text(said)) == move else self._spelling.phrase(move)
+
     def exact(self, text: str) -> Move | None:
-        """The legal move that is written so, if there is one."""
-        move = self._notation.move(text)
-        return move if move in self._verbs else None
+        """The legal move that is written or labelled so, if there is one."""
+        for written in (text, self._spelling.notation(text)):
+            if (move := self._notation.move(written)) in self._verbs:
+                return move
+        step, bare = self._decision.step, (move for move in self._others if not move.args)
+        labelled = (
+            m for m in bare if folded(phrases.text(self._cast.offered(m, step))) == folded(text)
+        )
+        return next(labelled, None)
 
     def read(self, text: str) -> Sequence[Move | str]:
         """The moves that some text stands for, legal or not. A trick may take just one."""
+        if found := self.exact(text):
+            return [found]
+        typed, text = text, self._spelling.notation(text)
         if found := self._one(text):
             return [found]
         words = re.split(r"[\s,]+", text.strip(" ,"))
         verbs = {move.verb.casefold() for move in self._view.moves if move.args}
         verb = words.pop(0) if words[0].casefold() in verbs else ""
         if not words:
-            raise Unclear(f"Say what to {verb}, as in `{self._first(verb)}`.")
+            first = self._first(verb)
+            name, example = self._spelling.verb(first.verb), self._spelling.move(first)
+            raise Unclear(
+                self._words.plain("`{verb}` needs more, as in `{move}`.", verb=name, move=example)
+            )
         each = (self._one(f"{verb} {word}") or self._one(word) for word in words)
         moves = [move for move in each if move]
         if len(moves) < len(words) or (verb and moves[0].verb != self._first(verb).verb):
-            return [text]
+            return [typed]
         if len(moves) > 1 and any(map(self._plays, moves)) and not self._decision.most:
-            raise Unclear("Play one card at a time.")
+            raise Unclear(self._words.plain("Play one card at a time."))
         return moves
 
     def _first(self, verb: str) -> Move:
@@ -170,8 +240,11 @@ class Menu:
         possible = list(dict.fromkeys(self._meanings(text)))
         legal_ones = [move for move in possible if move in self._verbs]
         if len(legal_ones) > 1:
-            named = " or ".join(f"`{move}`" for move in legal_ones[:_MOST_NAMED])
-            raise Unclear(f"Say which: {named}{' or another' * bool(legal_ones[_MOST_NAMED:])}.")
+            named = [f"`{self._spelling.move(move)}`" for move in legal_ones[:_MOST_NAMED]]
+            # Translators: Another move, at the end of a list of some.
+            named += [self._words.plain("another")] * bool(legal_ones[_MOST_NAMED:])
+            moves = self._words.listed(((each,) for each in named), "or")
+            raise Unclear(self._words.plain("Say which: {moves}.", moves=moves))
         return next(iter(legal_ones or possible), None) or self._notation.move(text)
 
     def _meanings(self, text: str) -> Iterator[Move]:
@@ -202,8 +275,17 @@ class Menu:
         # The 3 of a suit whose letter is O is easily read as thirty.
         if number % 10 == 0 and (card := next(self._meanings(f"{number // 10}O"), None)):
             return card
-        span = "The only mark is [1]" if count == 1 else f"The marks run from [1] to [{count}]"
-        raise Unclear(f"No move is marked [{number}]. {span}.")
+        said = self._words.plural(
+            count,
+            "No move is marked [{number}]. The only mark is [{count}].",
+            "No move is marked [{number}]. The marks run from [1] to [{count}].",
+            number=str(number),
+        )
+        raise Unclear(phrases.text(said))
+
+
+def _ended(text: str) -> str:
+    return text if text.endswith(("?", "!")) else f"{text}."
 
 
 def _words(text: str) -> set[str]:

@@ -12,6 +12,7 @@ from trickrules.engine.game import Game
 from trickrules.engine.state import State
 from trickrules.errors import SampleError
 from trickrules.present.cast import Cast
+from trickrules.present.translation.language import Language
 
 LEVELS: Final = ("random", *SearchBot.LEVELS)
 
@@ -21,8 +22,8 @@ _NAMES: Final = (
 )
 
 
-def cast_of(game: Game, you: int | None) -> Cast:
-    return Cast(game, _NAMES[: game.seat_count], you)
+def cast_of(game: Game, you: int | None, language: Language) -> Cast:
+    return Cast(game, _NAMES[: game.seat_count], you, language)
 
 
 def check_seat(game: Game, seat: int) -> int:

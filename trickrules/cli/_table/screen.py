@@ -16,6 +16,7 @@ from rich.text import Text
 
 from trickrules.cli import _streams
 from trickrules.cli._table.ink import safe
+from trickrules.present.translation.language import Language
 
 _WIDEST: Final = 100
 _LONGEST_INPUT: Final = 4096
@@ -25,7 +26,8 @@ _LEAST_STORY: Final = 2
 class Screen:
     """A screen that `redraws` shows one picture at a time. Any other gets a transcript."""
 
-    def __init__(self, *, plain: bool = False, ascii_only: bool = False) -> None:
+    def __init__(self, words: Language, *, plain: bool = False, ascii_only: bool = False) -> None:
+        self._words = words
         self._console = Console(markup=False, emoji=False, highlight=False)
         self.ascii_only = ascii_only or _has_only_ascii()
         self.is_terminal = sys.stdout.isatty()
@@ -55,12 +57,12 @@ class Screen:
     def show(self, *items: RenderableType) -> None:
         self._write(self.lines(*items))
 
-    def say(self, text: str = "", style: str = "") -> None:
+    def tell(self, text: str = "", style: str = "") -> None:
         self.show(
             *(Text(safe(line, ascii_only=self.ascii_only), style) for line in text.split("\n"))
         )
 
-    def say_unbroken(self, text: str) -> None:
+    def tell_unbroken(self, text: str) -> None:
         """Leave a long line for the terminal to wrap, so that it is copied as one line."""
         self._write([[Segment(safe(text, ascii_only=self.ascii_only))]])
 
@@ -85,7 +87,10 @@ class Screen:
         for start in range(0, len(lines), room):
             self._write([[], *lines[start : start + room]])
             is_last = start + room >= len(lines)
-            if self.ask("Press Enter to go back> " if is_last else "Press Enter for more, or q> "):
+            back = self._words.plain("Press Enter to go back")
+            if self.ask(
+                f"{back if is_last else self._words.plain('Press Enter for more, or q')}> "
+            ):
                 break
         if self._picture:
             self._paint()

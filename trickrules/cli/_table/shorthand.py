@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import Any, Final
 
 from trickrules.engine.cards import Move
+from trickrules.present.translation.language import ENGLISH, Language
 
 _SHORTEST_RANGE: Final = 4
 _MOST_PARTS: Final = 12
 
 
-def ranges(numbers: Sequence[int]) -> str:
+def ranges(numbers: Sequence[int], words: Language = ENGLISH) -> str:
     """Numbers in order, with a long even run shortened: `0..13`, or `70, 80 .. 250`."""
     parts, start = [], 0
     while start < len(numbers):
@@ -27,26 +28,31 @@ def ranges(numbers: Sequence[int]) -> str:
             parts.append(f"{first}..{last}" if step == 1 else f"{first}, {first + step} .. {last}")
         start = end
         if len(parts) == _MOST_PARTS and len(numbers) - start > 1:
-            return f"{', '.join(parts)} and {len(numbers) - start} more, up to {numbers[-1]}"
+            return words.plain(
+                "{numbers} and {count} more, up to {last}",
+                numbers=", ".join(parts),
+                count=len(numbers) - start,
+                last=str(numbers[-1]),
+            )
     return ", ".join(parts)
 
 
-def combinations(rows: Sequence[tuple[Any, ...]]) -> Iterator[str]:
+def combinations(rows: Sequence[tuple[Any, ...]], words: Language) -> Iterator[str]:
     """Rows of arguments, with neighbours that go on alike joined: `2..7 clubs/hearts`."""
     if len(rows[0]) == 1:
-        yield _any_of([value for (value,) in rows])
+        yield _any_of([value for (value,) in rows], words)
         return
     rests = (
-        (first, list(combinations([row[1:] for row in alike])))
+        (first, list(combinations([row[1:] for row in alike], words)))
         for first, alike in groupby(rows, lambda row: row[0])
     )
     for endings, group in groupby(rests, lambda pair: pair[1]):
-        firsts = _any_of([first for first, _ in group])
+        firsts = _any_of([first for first, _ in group], words)
         yield from (f"{firsts} {ending}" for ending in endings)
 
 
-def _any_of(values: Sequence[Any]) -> str:
-    return ranges(values) if type(values[0]) is int else "/".join(map(str, values))
+def _any_of(values: Sequence[Any], words: Language) -> str:
+    return ranges(values, words) if type(values[0]) is int else "/".join(map(str, values))
 
 
 def abbreviated(text: str, moves: Sequence[Move], symbols: Mapping[str, str]) -> list[Move]:

@@ -19,12 +19,13 @@ Filling: TypeAlias = Phrase | Part | int
 class Language:
     """The first catalog that has a text gives its translation. With none, this is English.
 
-    The engine's own texts are the strings that stand in calls of `say`, `plural` and `do`.
+    The engine's own texts are the strings that stand in calls of `say`, `plain`, `plural`
+    and `do`.
     """
 
     def __init__(self, code: str = "en", catalogs: tuple[Catalog, ...] = ()) -> None:
         self.code, self.catalogs = code, catalogs
-        self._is_english = code.partition("_")[0] == "en"
+        self.is_english = code.partition("_")[0] == "en"
 
     def find(self, context: str | None, text: str, count: int | None = None) -> str | None:
         """A text's translation, in the plural form for a count if it has several."""
@@ -35,6 +36,10 @@ class Language:
 
     def say(self, text: str, /, **blanks: Filling) -> Phrase:
         return self.fill((self.catalogs and self.find(ENGINE, text)) or text, blanks)
+
+    def plain(self, text: str, /, **blanks: Filling) -> str:
+        """What `say` gives, as one string."""
+        return "".join(map(str, self.say(text, **blanks)))
 
     def plural(self, count: int, one: str, many: str, /, **blanks: Filling) -> Phrase:
         found = self.find(ENGINE, one, count) or (one if count == 1 else many)
@@ -56,7 +61,7 @@ class Language:
         return tuple(parts)
 
     def number(self, value: int) -> Word:
-        if self._is_english or abs(value) < 1000:
+        if self.is_english or abs(value) < 1000:
             return Word("number", value, str(value))
         from babel.numbers import format_decimal
 
@@ -64,7 +69,7 @@ class Language:
 
     def listed(self, phrases: Iterable[Phrase], word: Literal["and", "or"] = "and") -> Phrase:
         items = list(phrases)
-        if self._is_english or len(items) < 2:
+        if self.is_english or len(items) < 2:
             return joined(items, ", ", f" {word} ")
         from babel.lists import format_list
 
@@ -78,7 +83,7 @@ class Language:
         # Translators: How a word of a sentence joins the first word of what fills its blank, as
         # rules such as `de el = del; a tú = a ti`. With a star, as in `y i* = e`, the second word
         # need only begin so, and stays. The first rule that fits is used. For none, write `-`.
-        written = "".join(map(str, self.say("contractions")))
+        written = self.plain("contractions")
         rules = (rule.partition("=") for rule in written.split(";"))
         split = ((pair.split(), joint.strip()) for pair, _, joint in rules)
         return [(pair[0], pair[1], joint) for pair, joint in split if len(pair) == 2 and joint]

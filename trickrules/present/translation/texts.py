@@ -17,7 +17,8 @@ from trickrules.present.translation.language import ENGINE
 from trickrules.syntax import nodes, parse
 
 BUILT_IN_VERBS: Final = (ir.TRICK_VERB, ir.DONE_VERB, ir.WAIT_VERB)
-_SPEAKING: Final = ("say", "plural", "do")
+_SPEAKING: Final = ("say", "plain", "plural", "do")
+_SPEAKERS: Final = ("present/**/*.py", "cli/_table/*.py", "cli/_replay.py")
 
 
 @frozen
@@ -61,10 +62,12 @@ def of_game(game: Game) -> list[Text]:
 
 
 def of_engine() -> list[Text]:
-    """The engine's own, read from the calls that say them."""
+    """The engine's and the terminal table's own, read from the calls that say them."""
+    package = Path(__file__).parents[2]
     return _once(
         text
-        for path in sorted(Path(__file__).parent.parent.rglob("*.py"))
+        for pattern in _SPEAKERS
+        for path in sorted(package.glob(pattern))
         for text in _of_module(path.read_text(encoding="utf-8"))
     )
 
