@@ -1,6 +1,6 @@
-"""How fair and how quick `view.sample` is.
+"""How fair and how quick `view.sample` is, and the worlds of a search.
 
-    python -m benchmarks.sampling [fairness] [speed] [sealed] [--matches 3]
+    python -m benchmarks.sampling [fairness] [speed] [sealed] [many] [--matches 3]
 
 Fairness: on small positions, brute force lists every world that fits a view, where a world is all
 the cards dealt and all the moves made. Every one must come up, and nothing else. The distance from
@@ -10,12 +10,15 @@ Speed: CPU time for a sample in each bundled game, and as a ratio to replaying i
 sample must have the view that it was made from.
 
 Sealed: the same for sealed bids that the rules then give away, in each of several ways.
+
+Many: CPU time for the worlds of a search, on each engine, and how fair those are.
 """
 
 import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from operator import methodcaller
 from random import Random
@@ -27,6 +30,7 @@ from tests.engine.positions import (
     OPENINGS,
     SMALL,
     distance,
+    drawn_together,
     noise,
     sealed_game,
     sealed_states,
@@ -34,14 +38,21 @@ from tests.engine.positions import (
     world,
     worlds,
 )
-from trickrules import Game, Move, State
+from trickrules import Game, Move, State, View, sampling
+from trickrules.engine import internals
 from trickrules.sampling import history
 
 MOST_MOVES = 400
 MOMENTS = 8
+WORLDS = 256
+ORDINARY = ("bridge", "briscola", "cucumber", "hearts", "julepe", "oh_hell", "skat", "spades")
 
 
-def fairness(positions: int = 3, draws_a_world: int = 60) -> bool:
+def _one_by_one(view: View, draws: int) -> Counter:
+    return Counter(world(view.sample(seed)) for seed in range(draws))
+
+
+def fairness(draw=_one_by_one, positions: int = 3, draws_a_world: int = 60) -> bool:
     print("| Position | Worlds | Never drawn | Impossible | Distance | Perfect sampler |")
     print("|---|--:|--:|--:|--:|--:|")
     is_sound = True
@@ -52,7 +63,7 @@ def fairness(positions: int = 3, draws_a_world: int = 60) -> bool:
             view = small_view(name, seed)
             expected = worlds(view)
             draws = max(draws_a_world * len(expected), 1000)
-            drawn = Counter(world(view.sample(n)) for n in range(draws))
+            drawn = draw(view, draws)
             count += len(expected)
             missing += len(expected.keys() - drawn.keys())
             impossible += len(drawn.keys() - expected.keys())
@@ -137,19 +148,41 @@ def sealed(matches: int) -> None:
         print(f"| {name.capitalize()} | {figures} |", flush=True)
 
 
+def many(matches: int) -> None:
+    """The seat to move asks for worlds. Its view is new, and nothing is kept between views."""
+    print(f"| Game | {WORLDS} worlds, ms | Without `fast`, ms | Native ÷ one sample |")
+    print("|---|--:|--:|--:|")
+    for name in ORDINARY:
+        game = trickrules.load(name)
+        machines = [internals.runtime(game).moves(e).machine for e in ("native", "python")]
+        states = [states[-1] for seed in range(matches) for states, _ in _moments(game, seed)]
+        views = [state.view(state.turn) for state in states if not state.over]
+        rows = []
+        for view in (views[0], *views):
+            view.sample(0)
+            times = [_timed(sampling.worlds, view, machine, WORLDS, 1) for machine in machines]
+            rows.append((*times, times[0] / _timed(view.sample, 1)))
+        # The first row includes compiling.
+        native, python, ratio = map(median, zip(*rows[1:], strict=True))
+        print(f"| {name} | {native:.1f} | {python:.0f} | {ratio:.1f} |", flush=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", metavar="fairness|speed|sealed")
+    parser.add_argument("parts", nargs="*", metavar="fairness|speed|sealed|many")
     parser.add_argument("--matches", type=int, default=3, help="for each game's speed")
     arguments = parser.parse_args()
-    parts = arguments.parts or ["fairness", "speed", "sealed"]
-    if set(parts) - {"fairness", "speed", "sealed"} or arguments.matches < 1:
-        parser.error("the parts are fairness, speed and sealed, and --matches is at least 1")
+    parts = arguments.parts or ["fairness", "speed", "sealed", "many"]
+    if set(parts) - {"fairness", "speed", "sealed", "many"} or arguments.matches < 1:
+        parser.error("the parts are fairness, speed, sealed and many, and --matches is at least 1")
     is_sound = "fairness" not in parts or fairness()
     if "speed" in parts:
         is_sound &= speed(arguments.matches)
     if "sealed" in parts:
         sealed(arguments.matches)
+    if "many" in parts:
+        many(arguments.matches)
+        is_sound &= fairness(partial(drawn_together, engine="native"))
     return 0 if is_sound else 1
 
 

@@ -43,9 +43,9 @@ def check(states, moment, seat, count=2):
 
 
 def check_match(states, moments):
-    for moment in range(0, len(states), max(len(states) // moments, 1)):
-        seats = (*states[moment].turns[-1:], None, 0)
-        check(states, moment, seats[moment % 4 % 3 % len(seats)])
+    for turn, moment in enumerate(range(len(states) - 1, -1, -max(len(states) // moments, 1))):
+        seats = (None, 0, *states[moment].turns[-1:] * 2)
+        check(states, moment, seats[turn % len(seats)])
 
 
 @pytest.mark.parametrize("name", ["hearts", "julepe", "bridge"])
@@ -79,7 +79,18 @@ def test_worlds_keep_a_retirement():
     check(states, 7, 0)
 
 
-@pytest.mark.parametrize("name", [name for name in positions.SMALL if "bid" not in name])
+QUICK = ("voids", "passed cards", "draws between tricks", "cards passed together")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        name if name in QUICK else pytest.param(name, marks=pytest.mark.slow)
+        for name in positions.SMALL
+        # Secret bids are left to the search behind `view.sample`, which has this test too.
+        if "bid" not in name
+    ],
+)
 def test_every_possible_world_comes_up_about_equally_and_no_other(name):
     view = positions.small_view(name, seed=2)
     expected = positions.worlds(view)
@@ -122,6 +133,14 @@ def test_a_routine_follows_a_line_from_the_first_decision_of_the_round(engine):
         assert [move.verb for move in moves] == [move.verb for move in truth]
         assert [m for m in moves if m.verb == "play"] == [m for m in truth if m.verb == "play"]
         assert position(view, worlds.row) == position(view, worlds.rows[world])
+
+
+def test_a_line_is_followed_from_the_present_round_even_if_secrets_outlast_a_round():
+    view = positions.small_view("a hidden pile that lasts", seed=2)
+    worlds = worlds_of(view, 1)
+    assert view.round > 1
+    worlds.first(0)
+    assert worlds.row[internals.program(view).built_in["round_number"].slot] == view.round
 
 
 @needs_native

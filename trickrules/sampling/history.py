@@ -5,6 +5,7 @@ import marshal
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from trickrules.backends.journal import Entry
@@ -16,6 +17,7 @@ from trickrules.engine.runtime import Match, ScriptedMatch
 from trickrules.engine.state import State
 from trickrules.engine.view import View
 from trickrules.ir import EventKind
+from trickrules.ir.program import Program
 from trickrules.ir.types import Kind
 from trickrules.sampling.pending import Answers
 from trickrules.sampling.puzzle import Puzzle
@@ -64,7 +66,7 @@ def present(view: View) -> tuple[Opening, Puzzle]:
     """One way to reach the view's round, and the puzzle of what has happened since."""
     game, seat, entries = view.game, view.seat, internals.entries(view)
     starts = [i for i, entry in enumerate(entries) if entry[0] == EventKind.ROUND_STARTED]
-    starts = [0] if _has_lasting_secrets(game, seat) else [0, *starts[1:]]
+    starts = [0] if _has_lasting_secrets(internals.program(game), seat) else [0, *starts[1:]]
     own = own_scripts(internals.program(game), seat, entries, internals.asides(view))
     rounds = [
         (entries[start : end + 1], {i - start: s for i, s in own.items() if start <= i <= end})
@@ -97,7 +99,7 @@ def latest(view: View) -> tuple[Opening, list[Entry], Scripts]:
     program, runtime, seat = internals.program(view), internals.runtime(view), view.seat
     lasting = [field for field in program.fields if field.lasts]
     hides_copies = program.pack.has_copies and any(f.type.kind is Kind.CARD for f in lasting)
-    if view.round == 1 or hides_copies or _has_lasting_secrets(view.game, seat):
+    if view.round == 1 or hides_copies or _has_lasting_secrets(program, seat):
         entries = internals.entries(view)
         own = own_scripts(program, seat, entries, internals.asides(view))
         return Opening(runtime.before_the_start(internals.given(view))), entries, own
@@ -165,9 +167,9 @@ def _next_opening(
     return Opening(slots, last, tuple(outcome.draws[dealt:]), len(entries) - 1 - start, kept)
 
 
-def _has_lasting_secrets(game: Game, seat: int | None) -> bool:
+@lru_cache(maxsize=64)
+def _has_lasting_secrets(program: Program, seat: int | None) -> bool:
     """Whether what happened unseen in one round can matter in the next."""
-    program = internals.program(game)
     viewer = program.seat_count if seat is None else seat
     return any(
         not program.audience(field, index) >> viewer & 1

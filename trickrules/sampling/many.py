@@ -22,21 +22,24 @@ from trickrules.ir.pack import bits
 from trickrules.ir.types import Kind
 from trickrules.sampling import deadline, history, record, replay, tape
 from trickrules.sampling.outcomes import Outcome
-from trickrules.sampling.puzzle import FIRST_SWEEPS, Puzzle
+from trickrules.sampling.puzzle import Puzzle
 from trickrules.sampling.replay import ENDS, RETIRES, UNKNOWN, Plan, Worlds
 from trickrules.sampling.routing import Mixer
 
 _TAPE_LENGTH: Final = 2048
 _PATH_LIMBS: Final = 4
 """These two are enough for most rounds. A longer one has its code compiled for more."""
-_BATCH: Final = 64
+_BATCH: Final = {"native": 256, "python": 4}
+"""Guesses between two looks at the clock: about a millisecond."""
+_FIRST_GUESSES: Final = 64
 _GUESSES_A_WORLD: Final = 16
+"""Each world that is found pays for so many more guesses."""
 _FEWEST: Final = 16
 """Each world from the puzzle's own search costs a millisecond or more, so it finds no more."""
 
 
 def prepare(game: Game, workshop: Workshop) -> None:
-    """Compile what `worlds` needs, so that its first call is as quick as the rest."""
+    """Compile the machine code that `worlds` needs, which its first call otherwise waits for."""
     replay.table(internals.runtime(game), workshop, _TAPE_LENGTH)
     workshop.compile(Plan.try_out, Plan)
     Workshop(workshop.engine, _PATH_LIMBS).compile(Mixer.guess, Mixer)
@@ -104,24 +107,24 @@ class _Maker:
     def guess(self, random: Random) -> None:
         """Add worlds until there are enough, or it is plain that few guesses fit."""
         router, worlds, hidden = self.puzzle.router, self.worlds, self._hidden
-        if (paths := router.route(random)) is None:
+        if (paths := self.puzzle.first_paths(random)) is None:
             return
-        limbs = _enough(_PATH_LIMBS, len(router.allowed) // LIMB_BITS + 1)
-        wide = Workshop(self._shop.engine, limbs)
-        guess, try_out = (
-            wide.bind(router.mixer(paths, wide).guess),
-            self._shop.bind(self._plan().try_out),
-        )
-        nodes, dice = sum([1 << node for node in hidden.values()]), Dice(random.getrandbits(64))
-        lanes, tried = -(-len(paths) // ir.LANE), 0
-        while (missing := len(worlds.rows) - worlds.count) and tried < (
-            _BATCH + _GUESSES_A_WORLD * worlds.count
-        ):
+        shop, limbs = self._shop, _enough(_PATH_LIMBS, len(router.allowed) // LIMB_BITS + 1)
+        wide = Workshop(shop.engine, limbs)
+        guess, try_out = wide.bind(router.mixer(paths, wide).guess), shop.bind(self._plan().try_out)
+        nodes, lanes = sum([1 << node for node in hidden.values()]), -(-len(paths) // ir.LANE)
+        # With dice of its own for each, the size of a batch changes no world.
+        for_cards, for_moves = Dice(random.getrandbits(64)), Dice(random.getrandbits(64))
+        tried, batch = 0, _BATCH[shop.engine]
+        while True:
+            allowed = _FIRST_GUESSES + _GUESSES_A_WORLD * worlds.count
+            count = min(len(worlds.rows) - worlds.count, allowed - tried, batch)
+            if not count:
+                return
             deadline.check()
-            count = min(missing, _BATCH)
             guesses = ints(count * len(hidden) * lanes)
-            guess(guesses, count, 0 if tried else FIRST_SWEEPS, nodes, lanes, dice)
-            try_out(guesses, count, lanes, dice)
+            guess(guesses, tried, count, nodes, lanes, for_cards)
+            try_out(guesses, count, lanes, for_moves)
             tried += count
 
     def add(self, outcome: Outcome) -> None:
@@ -157,7 +160,7 @@ class _Maker:
                 continue
             elif index in self._own or (entry[0] != EventKind.PICKED and entry[-1] is not None):
                 for id in self._ids(self._own.get(index) or [(entry[1], entry[-1])]):
-                    steps += (ir.NONE, id, 0, 0, 0)
+                    steps += (ir.NONE, id, ir.NONE, ir.NONE, ir.NONE)
             else:
                 picks = entry[3] if entry[0] == EventKind.PICKED else ir.NONE
                 steps += (ir.NONE, UNKNOWN, entry[1], picks, len(wishes))

@@ -23,12 +23,11 @@ from trickrules.sampling.offering import offerings
 from trickrules.sampling.outcomes import Decision, Fault, Outcome
 from trickrules.sampling.record import MOVES, Scripts
 from trickrules.sampling.rehearsal import Opening, Rehearsal
-from trickrules.sampling.routing import Paths, Router
+from trickrules.sampling.routing import FIRST_SWEEPS, Paths, Router
 
 BUDGET = 20_000
 """Rehearsals in one search. It counts work and not time, so that a seed always gives one result."""
 
-FIRST_SWEEPS: Final = 10
 _LATER_SWEEPS: Final = 2
 _FAIR_TRIES: Final = 30
 _PATIENCE: Final = 120
@@ -119,6 +118,11 @@ class Puzzle:
     def router(self) -> Router:
         """For guesses that are likely to fit."""
         return self._likely
+
+    def first_paths(self, random: Random) -> Paths | None:
+        """Some that suit the `router`, to begin mixing from."""
+        paths = self._found[0].copy()
+        return paths if self._likely.repair(paths, random) else self._likely.route(random)
 
     def transfers_named(self, index: int) -> list[int]:
         return self._rehearsal.transfers_named(index)

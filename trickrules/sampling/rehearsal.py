@@ -429,6 +429,8 @@ class Rehearsal:
                 following = following(slots, dealer, 0)
         except (ScriptMismatch, RuleFailure):
             broken = [_BROKEN]
+        if slots[extras.secrets] is self._no_secrets and not broken:
+            return [*journal.backwards(slots[extras.events])][::-1]
         private = None if self._seat is None else slots[extras.secrets][self._seat]
         return journal.read(slots[extras.events], (private,)) + broken
 

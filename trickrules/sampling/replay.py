@@ -27,10 +27,13 @@ from trickrules.sampling import record, tape
 RETIRES: Final = -1
 ENDS: Final = -2
 
-# A step of a plan is five numbers: the same two, where the id may also be `UNKNOWN`; and for that,
-# the verb, how many picks (-1 for a single move), and the set of `Plan.wishes` that name its cards.
+# A step of a plan is five numbers: the same two, and three that depend on the kind of move.
+# - With `UNKNOWN` for the id: the verb, how many picks or -1 for a single move, and where the
+#   `Plan.wishes` that name its cards begin.
+# - With the id of a card's move: the decision, offer and card that it had in the last world. These
+#   begin as -1, and spare the next world a search.
 UNKNOWN: Final = -3
-STEP: Final = 5
+_STEP: Final = 5
 
 
 @frozen(eq=False)
@@ -49,6 +52,7 @@ class Table:
     most: Ints
     """By offer: the slot of the most cards that its picks may come to, or -1."""
     takes_cards: Ints
+    has_copies: bool
     copies: Words
 
     def face(self, row: Words, seat: int, dice: Dice) -> bool:
@@ -90,6 +94,7 @@ def table(runtime: Runtime, workshop: Workshop, length: int) -> Table:
         ints(waiting.get(key, ir.NONE) for key in range(len(moves.first_offer))),
         ints(offer.several.most if offer.several else ir.NONE for offer in moves.offers),
         ints(program.verbs[offer.verb].takes_cards for offer in moves.offers),
+        program.pack.has_copies,
         workshop.words(program.pack.copies),
     )
 
@@ -184,7 +189,6 @@ class Plan:
     seen: Ints
     """Slots that the view shows. Events do not tell all: a seat's own variable may have none."""
     values: Words
-    choices: Ints
     written: Ints
     """Where the line that is being played has got to."""
 
@@ -206,17 +210,18 @@ class Plan:
             *(ints(steps), ints(wishes), ints(own)),
             *(seat, sum([1 << each for each in turns]), end),
             *(ints(seen), moves.machine.workshop.words([*seen.values()])),
-            *(ints(moves.most), ints(1)),
+            ints(1),
         )
 
     def try_out(self, guesses: Ints, count: int, lanes: int, dice: Dice) -> None:
-        """Add the guesses that the rules bear out. Each has every hole's cards, in some lanes."""
+        """Add the guesses that the rules bear out, for all of which there must be room.
+
+        Each has the cards of every hole, in some lanes.
+        """
         worlds, table = self.worlds, self.worlds.table
         holes, at = len(worlds.holes), 0
         for _ in range(count):
             world = worlds.found[0]
-            if world == len(worlds.rows):
-                return
             for hole in range(world * holes, world * holes + holes):
                 cards: Word = 0
                 for lane in range(lanes):
@@ -234,15 +239,30 @@ class Plan:
 
     def _play(self, dice: Dice) -> bool:
         steps, row, table = self.steps, self.worlds.row, self.worlds.table
-        for step in range(0, len(steps), STEP):
-            id = steps[step + 1]
-            if id >= 0:
-                if not self._make(ir.NONE, id, table.moves.find(row, id), dice):
+        moves, machine = table.moves, table.moves.machine
+        for step in range(0, len(steps), _STEP):
+            id, offer, card = steps[step + 1], steps[step + 3], steps[step + 4]
+            if id == UNKNOWN:
+                if not self._guess(steps[step + 2], offer, card, dice):
                     return False
-            elif id == RETIRES:
+                continue
+            self._write(steps[step], id)
+            if id == RETIRES:
                 row[table.retired] |= bit(steps[step])
-                self._write(steps[step], RETIRES)
-            elif not self._guess(steps[step + 2], steps[step + 3], steps[step + 4], dice):
+                continue
+            if (
+                card < 0
+                or row[ir.POINT] != steps[step + 2]
+                or not row[moves.slot[offer]] >> card & 1
+            ):
+                choice = moves.find(row, id)
+                if choice < 0:
+                    return False
+                offer, card = moves.offer(choice), moves.element(row, choice)
+                if table.takes_cards[offer]:
+                    steps[step + 2], steps[step + 3] = int(row[ir.POINT]), offer
+                    steps[step + 4] = card
+            if machine.run(row, moves.block[offer], card, dice) >= 0:
                 return False
         return True
 
@@ -259,8 +279,9 @@ class Plan:
             if choice < 0:
                 return False
             offer = moves.offer(choice)
-            if table.takes_cards[offer] and wanted & table.copies[moves.element(row, choice)]:
-                wanted ^= bit(low(wanted & table.copies[moves.element(row, choice)]))
+            if table.takes_cards[offer]:
+                alike = wanted & table.copies[moves.element(row, choice)]
+                wanted ^= alike & -alike
             is_short = table.most[offer] >= 0 and made + 1 < row[table.most[offer]]
             if not self._make(ir.NONE, moves.id(row, choice), choice, dice):
                 return False
@@ -274,19 +295,24 @@ class Plan:
     def _any(self, verb: int, wanted: Word, dice: Dice) -> int:
         """A legal move with a verb, and with a wanted card if there is one; or -1."""
         row, table, moves = self.worlds.row, self.worlds.table, self.worlds.table.moves
-        choices, kept, is_wanted = self.choices, 0, False
-        for index in range(moves.choices(row, choices)):
-            choice = choices[index]
-            offer = moves.offer(choice)
-            if moves.verb[offer] != verb:
-                continue
-            if table.takes_cards[offer] and wanted & table.copies[moves.element(row, choice)]:
-                kept, is_wanted = kept if is_wanted else 0, True
-            elif is_wanted:
-                continue
-            choices[kept] = choice
-            kept += 1
-        return choices[dice.below(kept)] if kept else ir.NONE
+        point, before = int(row[ir.POINT]), 0
+        if point < 0:
+            return ir.NONE
+        for offer in range(moves.first_offer[point], moves.first_offer[point + 1]):
+            count = 0
+            for lane in range(moves.lanes[offer]):
+                count += row[moves.slot[offer] + lane].bit_count()
+            if count and moves.verb[offer] == verb:
+                legal, alike = row[moves.slot[offer]], wanted
+                while wanted and table.has_copies:
+                    alike |= table.copies[low(wanted)]
+                    wanted &= wanted - 1
+                if not (table.takes_cards[offer] and legal & alike):
+                    return moves.choice(row, before + dice.below(count))
+                card = dice.pick(legal & alike, 1)
+                return moves.choice(row, before + (legal & card - 1).bit_count())
+            before += count
+        return ir.NONE
 
     def _catch_up(self, dice: Dice) -> bool:
         """Make the seat's own moves since the last event, and invent the answers that are in."""

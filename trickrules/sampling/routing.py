@@ -21,8 +21,9 @@ Paths: TypeAlias = list[int]
 """Each card's path."""
 
 _REPAIRS_PER_NODE: Final = 40
-_STRIDE: Final = 3
-"""A third of a sweep moves most cards, which is enough between one world and the next."""
+FIRST_SWEEPS: Final = 10
+_TRADES_A_GUESS: Final = 24
+"""At least so many, or a whole sweep, between one guess and the next. That moves most cards."""
 
 # Within a sweep, chance comes from a 32-bit linear congruence: Python runs `Dice` ten times slower.
 _FACTOR: Final = 1664525
@@ -219,13 +220,14 @@ class Mixer:
             at += stride
 
     def guess(
-        self, guesses: Ints, count: int, sweeps: int, nodes: Word, lanes: int, dice: Dice
+        self, guesses: Ints, done: int, count: int, nodes: Word, lanes: int, dice: Dice
     ) -> None:
-        """After some sweeps, note the cards of some nodes in so many arrangements, in lanes."""
-        for _ in range(sweeps):
+        """After `done` arrangements, make some more, and note the cards of some nodes in lanes."""
+        for _ in range(0 if done else FIRST_SWEEPS):
             self.sweep(0, 1, dice)
+        stride = max(len(self.pairs) // (3 * _TRADES_A_GUESS), 1)
         for each in range(count):
-            self.sweep(each % _STRIDE, _STRIDE, dice)
+            self.sweep((done + each) % stride, stride, dice)
             first = each * nodes.bit_count()
             for card in range(len(self.paths)):
                 left = self.paths[card] & nodes
@@ -263,6 +265,8 @@ def _pick(wishes: Sequence[int], count: int, random: Random) -> int:
 
 def _transposed(rows: Sequence[int], width: int) -> list[int]:
     """A matrix of bits with rows and columns exchanged. Slicing text beats a loop over bits."""
-    digits = f"0{width}b"
-    text = "".join([format(row, digits) for row in reversed(rows)])
-    return [int(text[column::width], 2) for column in range(width - 1, -1, -1)]
+    size = width // 8 + 1
+    whole = int.from_bytes(b"".join([row.to_bytes(size) for row in reversed(rows)]))
+    step = 8 * size
+    text = format(whole, f"0{step * len(rows)}b")
+    return [int(text[column::step], 2) for column in range(step - 1, step - 1 - width, -1)]

@@ -8,7 +8,7 @@ from attrs import frozen
 from trickrules import _extras, ir
 from trickrules.backends.batch import Engine
 from trickrules.backends.python import runner
-from trickrules.backends.routines.basics import Dice, Rows, Runner, Words, clear
+from trickrules.backends.routines.basics import Dice, Rows, Runner, Words, clear, copy
 from trickrules.backends.words import Packed, PackedRows, limbs_of
 from trickrules.errors import RuleFailure
 from trickrules.ir.program import Program
@@ -93,7 +93,11 @@ class Machine(Runner):
 
     def row(self, position: Sequence[int] = ()) -> Words:
         """A new row, which begins with a position's slots, if any are given."""
-        return self.workshop.words([*position, *self._blank[len(position) :]])
+        if self.workshop.engine == "python":
+            return [*position, *self._blank[len(position) :]]
+        row = self.workshop.zeros(max(len(self._blank), len(position)))
+        copy(row, 0, self.workshop.words(position), 0, len(position))
+        return row
 
     def rows(self, count: int) -> Rows:
         return self.workshop.rows(count, self._blank)
