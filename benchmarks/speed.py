@@ -123,14 +123,21 @@ def _ratio(work: str, baseline: str, rates: Sequence[Figure], floor: float) -> R
 
 
 def both_engines(watch: Stopwatch) -> Iterator[Row]:
-    yield "Whole matches a second", "Python engine", "Native engine", "Ratio"
+    yield (
+        "Whole matches a second, in `simulate`",
+        "Python engine",
+        "Native engine",
+        "Ratio",
+        "Native, with a policy",
+    )
     for name in ("cucumber", "julepe"):
         game = trickrules.load(name)
-        slow, fast = watch.rates(
-            *(_work.simulating(game, "matches", engine=engine) for engine in ("python", "native"))
+        slow, fast, sensible = watch.rates(
+            *(_work.simulating(game, "matches", engine=engine) for engine in ("python", "native")),
+            _work.simulating(game, "matches", policy=trickrules.bots.Policy.learn(game)),
         )
         title = f"{game.name}, {game.seat_count} players"
-        yield title, slow.text(), fast.text(), fast.over(slow).text("×")
+        yield title, slow.text(), fast.text(), fast.over(slow).text("×"), sensible.text()
 
 
 def calls(watch: Stopwatch) -> Iterator[Row]:

@@ -24,6 +24,7 @@ from trickrules.simulation._simulate import ENGINES
 _MATCHES: Final = 1_000
 _MATCHES_WITH_BOTS: Final = 20
 _PLOT_TYPES: Final = (".png", ".svg", ".pdf")
+_POLICY: Final = "policy"
 _STDOUT: Final = "-"
 _SECONDS_TO_CONNECT: Final = 10
 _DASK_LOGS: Final = ("distributed", "distributed.client", "tornado.application", "asyncio")
@@ -47,7 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--bots",
         metavar="BOT[,BOT...]",
-        help=f"{_BOTS}; one for all seats, or one for each (default: uniform random play)",
+        help=f"{_POLICY} for sensible play at speed; or {_BOTS}, one for all seats or one for each "
+        "(default: uniform random play)",
     )
     add(
         "--max-decisions",
@@ -69,17 +71,20 @@ def run(args: argparse.Namespace) -> int:
     games = [_common.game_of(args)]
     games += [_rival(args, games[0])] if args.versus else []
     seed = secrets.randbits(32) if args.seed is None else args.seed
-    tables = [None if args.bots is None else _bots(args.bots, game) for game in games]
-    if args.bots and args.engine == "native":
-        raise WrongCall("the native engine makes only random moves, so --bots cannot use it")
+    learns = args.bots is not None and args.bots.strip().lower() == _POLICY
+    seats_bots = args.bots is not None and not learns
+    tables = [_bots(args.bots, game) if seats_bots else None for game in games]
+    if seats_bots and args.engine == "native":
+        raise WrongCall(f"the native engine makes only random moves, or those of --bots {_POLICY}")
     _check_outputs(args)
-    matches = args.matches or (_MATCHES_WITH_BOTS if args.bots else _MATCHES)
+    matches = args.matches or (_MATCHES_WITH_BOTS if seats_bots else _MATCHES)
     with _cluster(args.scheduler) as client, _progress(matches, len(games)) as progress_of:
         reports = [
             simulate(
                 game,
                 matches,
                 bots=tables[index],
+                policy=bots.Policy.learn(game) if learns else None,
                 seed=seed,
                 workers=args.workers,
                 executor=client,
@@ -124,7 +129,7 @@ def _bot(name: str) -> bots.Bot:
             return bots.SearchBot.level(level, timed=False)
         case ["search", rollouts] if re.fullmatch("[1-9][0-9]{0,8}", rollouts):
             return bots.SearchBot(rollouts=int(rollouts))
-    raise WrongCall(f"there is no bot `{name[:40]}`: use {_BOTS}")
+    raise WrongCall(f"there is no bot `{name[:40]}`: use {_BOTS}, or {_POLICY} alone")
 
 
 def _check_outputs(args: argparse.Namespace) -> None:

@@ -92,3 +92,10 @@ class Findings:
     def win_rates(self) -> tuple[Rate, ...]:
         """Each seat's `wins` out of all `matches`, with a confidence interval."""
         return tuple(Rate(count, self.matches) for count in self.wins)
+
+
+def played_by(bots: tuple[str, ...] | None) -> str:
+    """What follows "so many matches"."""
+    if not bots:
+        return "of random play"
+    return "of a learnt policy" if set(bots) == {"Policy"} else f"between {', '.join(bots)}"

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 
 from trickrules import _extras
 from trickrules.diagnostics import printable
-from trickrules.simulation._findings import Findings
+from trickrules.simulation._findings import Findings, played_by
 from trickrules.simulation._measures import Measure, settings, worth_showing
 from trickrules.simulation._statistics import Spread
 
@@ -55,7 +55,7 @@ def plot(reports: Sequence[Findings], path: str | os.PathLike[str] | None) -> Fi
 
 def _caption(setting: str, report: Findings) -> str:
     cut_off = f", {report.cut_off:,} cut off" if report.cut_off else ""
-    play = f" between {', '.join(report.bots)}" if report.bots else " of random play"
+    play = f" {played_by(report.bots)}"
     text = printable(f"{setting}: {report.matches:,} matches{play}{cut_off}")
     # Matplotlib hides a label that starts with an underscore, and reads dollars as mathematics.
     return " " + textwrap.fill(text, 110).replace("$", r"\$")

@@ -146,12 +146,13 @@ def report_of(task: Task, tally: Tally) -> Report:
         spreads[number.name] = tuple(own * (len(seats) // len(own) if number.per == "team" else 1))
     won, left = tally.winners.items(), tally.players.items()
     cooperative = is_cooperative(game)
+    seated = (task.policy,) * len(seats) if task.policy else task.bots or ()
     shared = sum(n for mask, n in won if sum(bool(mask & side) for side in sides) > 1)
     return Report(
         game=game.name,
         seat_count=game.seat_count,
         options=game.options,
-        bots=tuple(type(bot).__name__ for bot in task.bots) if task.bots else None,
+        bots=tuple(type(player).__name__ for player in seated) or None,
         seed=task.seed,
         engine=task.engine,
         max_decisions=task.max_decisions,

@@ -13,6 +13,7 @@ from attrs import evolve
 
 from trickrules import _extras
 from trickrules.bots._play import MAX_DECISIONS, Bot
+from trickrules.bots._policy import Policy, learnt
 from trickrules.engine import internals
 from trickrules.engine.game import Game
 from trickrules.simulation._report import Report, report_of
@@ -38,18 +39,20 @@ def simulate(
     engine: Literal["auto", "python", "native"] = "auto",
     max_decisions: int = MAX_DECISIONS,
     progress: Callable[[int], object] | None = None,
+    policy: Policy | None = None,
 ) -> Report:
-    """Play many matches and report on them. Without `bots`, play is uniformly random.
+    """Play many matches and report on them. Without `policy` or `bots`, play is uniformly random.
 
     One `seed` gives the same report on either engine and with any workers or executor.
 
+    - `policy`, from `Policy.learn(game)`, plays every seat sensibly, and in machine code.
     - `bots` has one bot for each seat. Before each match, a bot's `reseed(seed)` is called if it
       has one; otherwise the `random.Random` and NumPy generators among its attributes are reseeded.
     - `workers` is how many local cores to use; by default, one.
     - `executor` is a `concurrent.futures` executor or a Dask client, and is left open. With one,
       `workers` only says how many tasks it can run at once.
     - `engine="auto"` picks the faster for the job. `"native"` never falls back: it needs the `fast`
-      extra, and random play.
+      extra, and no `bots`.
     - A match that is still going after `max_decisions` moves counts as cut off.
     - `progress` is called now and then with the number of matches done.
 
@@ -71,7 +74,8 @@ def simulate(
     max_decisions = _counted("max_decisions", max_decisions, 0)
     workers = None if workers is None else _counted("workers", workers, 1)
     seed = secrets.randbits(32) if seed is None else operator.index(seed)
-    task = Task(game, "python", _seated(game, bots), seed, max_decisions, indexes)
+    _check_policy(game, policy, bots)
+    task = Task(game, "python", _seated(game, bots), seed, max_decisions, indexes, policy=policy)
     task = evolve(task, engine=_engine(task, engine), copies_bots=executor is not None)
     with _losses.of_workers(), _pool(task, workers, executor) as pool:
         return report_of(task, _scheduling.tally(task, pool, progress))
@@ -83,6 +87,16 @@ def _counted(name: str, value: int, least: int) -> int:
     if value < least:
         raise ValueError(f"{name} must be at least {least}, not {value}")
     return operator.index(value)
+
+
+def _check_policy(game: Game, policy: Policy | None, bots: object) -> None:
+    if policy is None:
+        return
+    if not isinstance(policy, Policy):
+        raise TypeError(f"policy is a Policy, as from `Policy.learn(game)`, not {policy!r:.60}")
+    if bots is not None:
+        raise ValueError("a policy plays every seat, so there is no seat left for bots")
+    learnt(policy, game)
 
 
 def _seated(game: Game, bots: Iterable[Bot] | None) -> tuple[Bot, ...] | None:
@@ -100,17 +114,21 @@ def _seated(game: Game, bots: Iterable[Bot] | None) -> tuple[Bot, ...] | None:
 
 
 def _engine(task: Task, wanted: str) -> Engine:
-    from trickrules.backends.playouts import faster_engine, playouts
+    from trickrules.backends.playouts import best_engine, faster_engine, playouts
 
     if wanted not in ENGINES:
         raise ValueError(f"engine is 'auto', 'python' or 'native', not {wanted!r}")
     if wanted == "native":
         if task.bots:
-            raise ValueError("the native engine makes only random moves; bots need 'auto'")
+            raise ValueError(
+                "the native engine makes only random moves, or a policy's; bots need 'auto'"
+            )
         _extras.require("fast", "llvmlite")
         return "native"
     if wanted == "python" or task.bots:
         return "python"
+    if task.policy:
+        return best_engine()
     program, matches = internals.program(task.game), task.indexes.stop
     if faster_engine(program, matches) == "native":
         return "native"
@@ -121,8 +139,7 @@ def _engine(task: Task, wanted: str) -> Engine:
 
 
 def _pool(task: Task, workers: int | None, executor: Any) -> AbstractContextManager[Pool]:
-    from trickrules.backends.playouts import playouts
-    from trickrules.simulation import _pools
+    from trickrules.simulation import _pools, _task
 
     if executor is not None:
         if not callable(getattr(executor, "submit", None)):
@@ -134,13 +151,13 @@ def _pool(task: Task, workers: int | None, executor: Any) -> AbstractContextMana
     workers = min(workers or 1, task.indexes.stop, _pools.most_workers())
     if workers == 1:
         return _pools.here()
+    if not task.bots:
+        # Threads share the compiled code, and workers that are forked inherit it.
+        _task.prepare(task)
     if task.engine == "native":
         return _pools.threads(workers)
     try:
         pickle.dumps(task.bots)
     except Exception as error:
         raise TypeError(f"bots must pickle to be sent to workers: {error}") from error
-    if not task.bots:
-        # Workers that are forked inherit the compiled code.
-        playouts(internals.program(task.game), task.engine)
     return _pools.processes(workers, task)

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Final
 
 from trickrules.diagnostics import printable
-from trickrules.simulation._findings import Findings
+from trickrules.simulation._findings import Findings, played_by
 from trickrules.simulation._measures import Measure, difference, settings, worth_showing
 from trickrules.simulation._statistics import Rate
 
@@ -50,7 +50,7 @@ def side_by_side(first: Findings, second: Findings) -> str:
 
 
 def _introduction(name: str, report: Findings) -> str:
-    play = f"between {', '.join(report.bots)}" if report.bots else "of random play"
+    play = played_by(report.bots)
     matches = f"{report.matches:,} {'match' if report.matches == 1 else 'matches'}"
     lines = [name, f"{matches} {play}, seed {report.seed}, {report.engine} engine"]
     if report.cut_off:
