@@ -1,6 +1,6 @@
 """From a game's files and options to its program, with every error that they hold."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from attrs import frozen
@@ -12,11 +12,12 @@ from trickrules.compiler.model import Model
 from trickrules.diagnostics import Diagnostic
 from trickrules.errors import OptionError, RulesetError
 from trickrules.ir.program import Program
-from trickrules.rules import options, patches
+from trickrules.rules import inheritance, options, patches
 from trickrules.rules.in_effect import OptionValue, Rules, is_on, switch, variant_key
 from trickrules.rules.report import ErrorLog, in_order
 from trickrules.rules.sources import Sources, is_bundled
 from trickrules.syntax import nodes, parse
+from trickrules.syntax.source import Span
 
 _MOST_RECHECKS = 24
 
@@ -78,8 +79,45 @@ def _compile(
     mix_freely: bool,
     model: Model | None = None,
 ) -> Compiled:
-    report = ErrorLog()
-    rules = patches.resolve(sources, given, report, mix_freely=mix_freely)
+    def attempt(left_out: Collection[Span], model: Model | None = None) -> Compiled:
+        report = ErrorLog()
+        rules = patches.resolve(sources, given, report, mix_freely=mix_freely)
+        if left_out:
+            inheritance.trim(rules, left_out)
+        return _lowered(rules, given, report, examples, model)
+
+    def compiles(left_out: Collection[Span]) -> bool:
+        try:
+            attempt(left_out)
+        except RulesetError:
+            return False
+        return True
+
+    try:
+        return attempt((), model)
+    except RulesetError as error:
+        if len(sources.files) == 1 or any(found.code == "limit" for found in error.diagnostics):
+            raise
+        report = ErrorLog()
+        rules = patches.resolve(sources, given, report, mix_freely=mix_freely)
+        trimmings = [] if report.count else inheritance.trimmings(sources, rules)
+        if not trimmings or not compiles(trimmings):
+            raise
+    # Only a parent's trimmings are at fault. Put back each one that can stay.
+    spoilt = set(trimmings)
+    for span in trimmings:
+        if compiles(spoilt - {span}):
+            spoilt.remove(span)
+    return attempt(spoilt, model)
+
+
+def _lowered(
+    rules: Rules,
+    given: Mapping[str, object],
+    report: ErrorLog,
+    examples: Sequence[nodes.Example],
+    model: Model | None,
+) -> Compiled:
     try:
         options.choose(rules, given)
     except OptionError:

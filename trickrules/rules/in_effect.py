@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from attrs import Factory, define, frozen
 
@@ -130,6 +130,14 @@ class Rules:
         """Every item that holds statements."""
         yield from chain(*self.steps.values(), *self.card_steps.values(), *self.mays.values())
         yield from (d for d in self.declarations.values() if isinstance(d, nodes.Procedure))
+
+    def swap(self, old: Any, new: Any) -> None:
+        """Put a changed copy in the place of one of the `blocks`."""
+        if isinstance(new, nodes.Procedure):
+            self.declarations[new.name.text] = new
+        lists: list[list[Any]] = [*(self.steps | self.card_steps).values(), *self.mays.values()]
+        for items in lists:
+            items[:] = [new if item is old else item for item in items]
 
     def words(self, section: str, name: str) -> nodes.Words | None:
         found = self.settings.get((section, name))

@@ -1,12 +1,12 @@
 """Applies parents, parts, children and variants, which are all patches, to give the rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeGuard, TypeVar
 
 from attrs import evolve, frozen
 
 from trickrules import _limits
-from trickrules.rules import nested, options, placement
+from trickrules.rules import inheritance, nested, options, placement
 from trickrules.rules.in_effect import RULE_SECTIONS, Declaration, Option, Rules, is_on, variant_key
 from trickrules.rules.report import ErrorLog, suggest
 from trickrules.rules.sources import Sources, deck_names, is_part
@@ -43,17 +43,15 @@ def resolve(
     sources: Sources, given: Mapping[str, object], report: ErrorLog, *, mix_freely: bool = False
 ) -> Rules:
     """The rules in effect for the caller's options. `mix_freely` overlooks clashing variants."""
-    files = [parse(source) for source in sources.in_order]
+    files = inheritance.trees(sources)
     header = _header(parse(sources.files[-1]), report)
-    headers = {}
-    for source in reversed(sources.files):
-        # A patch from `Game.extend` needs no `game` line, and goes by its parent's.
-        header = headers[source] = parse(source).header or header
+    # A patch from `Game.extend` needs no `game` line, and goes by its parent's.
+    header = next(filter(None, (parse(source).header for source in sources.files)), header)
     parts = frozenset(part.source for part in sources.parts)
-    patcher = _Patcher(Rules(headers[sources.files[0]], parts), report, mix_freely)
+    patcher = _Patcher(Rules(header, parts), report, mix_freely)
     active = _active_variants(files, given, report)
     for source, file in zip(sources.in_order, files, strict=True):
-        name = source.name if source in parts else headers[source].name.text
+        name = file.header.name.text if file.header else source.name
         patcher.rules.examples.clear()
         patcher.apply(f"`{name}`", None, file.items)
         for variant in _among(file, patcher.rules.variants):
@@ -98,7 +96,7 @@ def _drops(item: nodes.Item) -> TypeGuard[nodes.Drop]:
 
 
 def _active_variants(
-    files: list[nodes.Ruleset], given: Mapping[str, object], report: ErrorLog
+    files: Sequence[nodes.Ruleset], given: Mapping[str, object], report: ErrorLog
 ) -> dict[str, nodes.Variant]:
     """Patches apply in order, but any of them may switch an earlier or later variant on or off."""
     active: dict[str, nodes.Variant] = {}
@@ -114,7 +112,7 @@ def _active_variants(
 
 
 def _switched_on(
-    files: list[nodes.Ruleset], given: Mapping[str, object], active: Mapping[str, nodes.Variant]
+    files: Sequence[nodes.Ruleset], given: Mapping[str, object], active: Mapping[str, nodes.Variant]
 ) -> dict[str, nodes.Variant]:
     """The variants that are on, once the files and some of their variants have had their say."""
     variants: dict[str, nodes.Variant] = {}
@@ -195,7 +193,6 @@ class _Patcher:
                 self._give("`teams`", item.span)
                 rules.teams = item
             case nodes.Option():
-                self._free(item.name)
                 if item.name.text not in rules.variants:
                     part = _NEW if item.description else None
                     self._give(f"the option `{item.name.text}`", item.name.span, part)
@@ -249,7 +246,6 @@ class _Patcher:
             self._item(item, RULE_SECTIONS if is_joint else ("lead" if section.also else kind,))
 
     def _declare_variant(self, variant: nodes.Variant) -> None:
-        self._free(variant.name)
         name = variant_key(variant)
         if name in self.rules.options or name in self.rules.variants or name == "players":
             message = f"there is already an option or variant called `{name}`"
@@ -260,15 +256,7 @@ class _Patcher:
             option = Option(name, False, variant.description.text, is_variant=True)
             self.rules.options[name] = option
 
-    def _free(self, name: nodes.Name) -> None:
-        """Let a file take the name of another's display, so a parent can gain one harmlessly."""
-        old = self.rules.declarations.get(name.text)
-        if isinstance(old, nodes.Display) and old.span.source != name.span.source:
-            del self.rules.declarations[name.text]
-
     def _declare(self, item: Declaration, section: str | None) -> None:
-        if not isinstance(item, nodes.Display):
-            self._free(item.name)
         name = item.name.text
         old = self.rules.declarations.get(name)
         if old is not None and type(old) is not type(item):
@@ -415,17 +403,9 @@ class _Patcher:
             if name.text in own and holder is not new:
                 what = _KINDS.get(type(holder)) or type(holder).__name__.lower()
                 self._touch(f"the {what} `{nested.name_of(holder).text}`", name.span, name.text)
-                self._swap(holder, nested.replaced(holder, node_type, name.text, new))
+                rules.swap(holder, nested.replaced(holder, node_type, name.text, new))
         if name.text not in known:
             self._missing(kind, name, known)
-
-    def _swap(self, old: Any, new: Any) -> None:
-        rules = self.rules
-        if isinstance(new, nodes.Procedure):
-            rules.declarations[new.name.text] = new
-        lists: list[list[Any]] = [*(rules.steps | rules.card_steps).values(), *rules.mays.values()]
-        for items in lists:
-            items[:] = [new if item is old else item for item in items]
 
     def _locate(
         self, kind: str, name: nodes.Name, lists: Mapping[str, list[_Named]]

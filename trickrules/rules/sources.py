@@ -115,6 +115,12 @@ def is_bundled(source: Source, folder: Path = RULESETS) -> bool:
     return name in _names(folder) and source == _bundled(folder, name)
 
 
+def bundled_name(source: Source) -> str | None:
+    """The bundled game or part that a file is a copy of, from this release or from a save's."""
+    name = source.name.removesuffix(".trick")
+    return name if name in (*bundled_names(), *part_names()) else None
+
+
 def is_part(file: nodes.Ruleset) -> bool:
     """Whether a file met on its own is a part, and not a game whose `game` line was forgotten."""
     for_games = any(isinstance(item, nodes.Players | nodes.Example) for item in file.items)

@@ -15,7 +15,7 @@ from trickrules.compiler.values import UNKNOWN, Scope, Secret, Value, revealed
 from trickrules.diagnostics import did_you_mean
 from trickrules.ir import types
 from trickrules.ir.types import Kind
-from trickrules.rules.sources import bundled_names, part_names
+from trickrules.rules.sources import bundled_name
 from trickrules.syntax import nodes
 from trickrules.syntax.source import Span
 
@@ -111,7 +111,7 @@ def _hides_built_in(define: nodes.Define, node: nodes.Call) -> bool:
     source = node.span.source
     if define.name.text not in _NEWER or define.span.source == source:
         return True
-    return source.name.removesuffix(".trick") not in (*bundled_names(), *part_names())
+    return not bundled_name(source)
 
 
 def misused(compiler: Evaluator, procedure: nodes.Procedure, span: Span) -> Value:
