@@ -321,3 +321,23 @@ def test_seats_that_are_asked_together_act_in_order():
     table.step(table.game.move("vote 1"))
     assert table.agent_selection == "player_1"
     assert part(table.view("player_1"), "view.turns").tolist() == [1, 1, 0]
+
+
+@pytest.mark.parametrize("acting", ["pass", "act next(dealer) for next(dealer, 3)"])
+def test_it_pickles_while_all_answer_together_whoever_is_asked_first(acting):
+    game = trickrules.loads(f"""
+game Swap
+players 4
+deck french
+round:
+    step deal: deal 3 to players
+    step acting: {acting}
+    step swap:
+        ask players together:
+            may give cs in 2 of hand: move cs to next(player).hand
+""")
+    table = env(game)
+    table.reset(seed=1, options={"dealer": 1})
+    for _ in range(8):
+        table.step(table.game_state.moves[0])
+        assert pickle.loads(pickle.dumps(table)).game_state == table.game_state

@@ -124,7 +124,7 @@ class Env(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start a match, as `game.start(seed=seed, deals=options["deals"])` does.
+        """Start a match, as `game.start` does. `options` may hold `deals`, `dealer` and `values`.
 
         Later resets without a seed deal new cards, which follow from the last seed given.
         """
@@ -132,7 +132,7 @@ class Env(AECEnv):  # type: ignore[misc]
             self._seeds = random.Random(index(seed))
         elif self._seeds:
             seed = self._seeds.getrandbits(256)
-        self._table.start(seed, (options or {}).get("deals"))
+        self._table.start(seed, options)
         self._totals = self._totals_at(self._table.state)
         self._decisions, self._rendered = 0, 0
         self.agents = list(self.possible_agents)

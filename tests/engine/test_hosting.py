@@ -226,3 +226,51 @@ def test_a_mistake_in_a_patch_is_reported_at_its_own_line(patch, code, line):
         trickrules.load("cucumber").extend(patch)
     (found,) = caught.value.diagnostics
     assert (found.file, found.line, found.code) == ("<patch>", line, code)
+
+
+def test_a_patch_lets_go_of_a_setting_that_it_leaves_no_place_for():
+    briscola, stakes = (
+        trickrules.load("briscola"),
+        trickrules.load("cucumber", hard_score=True, stake=7),
+    )
+    assert briscola.extend("", three_players=True).seat_count == 3
+    assert briscola.extend("option three_players = true").seat_count == 3
+    assert stakes.extend("").options["stake"] == 7
+    assert not stakes.extend("", hard_score=False).has_chips
+    assert not stakes.extend("drop variant hard_score").has_chips
+    with pytest.raises(OptionError, match="for 3 players, not 2"):
+        briscola.extend("", three_players=True, players=2)
+
+
+def test_first_values_may_come_from_numpy():
+    np = pytest.importorskip("numpy")
+    values = {"chips": np.array([5, 6, 7, 8]), "luck": range(4), "doubled": np.True_}
+    state = trickrules.loads(KINDS).start(dealer=np.int8(1), values=values)
+    assert [state[name] for name in values] == [(5, 6, 7, 8), (0, 1, 2, 3), True]
+    assert json.loads(json.dumps(state.view(0).to_dict(since=np.int64(1))))["since"] == 1
+    with pytest.raises(OptionError, match="`chips` holds a number"):
+        state.game.start(values={"chips": np.ones((4, 1), int)})
+
+
+@pytest.mark.parametrize("dealer", range(4))
+def test_answers_given_in_turn_stand_in_the_history_in_that_order(dealer):
+    state, made = trickrules.loads(KINDS).start(dealer=dealer), []
+    for _ in range(8):
+        made.append((state.turn, state.moves[0]))
+        state = state.apply(state.moves[0])
+        assert list(state.history) == made
+
+
+def test_only_cards_that_are_seen_and_in_the_deck_can_be_put_in_order():
+    view = trickrules.load("julepe").start().view(0)
+    with pytest.raises(ValueError, match="a hidden card has no place"):
+        view.in_order(view["hand"][1])
+    with pytest.raises(ValueError, match="Julepe has no card 'QS'"):
+        view.in_order([trickrules.load("hearts").card("QS")])
+
+
+def test_a_view_pickled_by_another_release_is_refused_in_words():
+    rebuild, (game, _) = trickrules.load("hearts").start().view(0).__reduce__()
+    # The first release wrote the seat, slots, moves, refusals and events.
+    with pytest.raises(trickrules.RestoreError, match="another release"):
+        rebuild(game, "[0,[],[],[],[]]")

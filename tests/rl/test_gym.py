@@ -90,3 +90,21 @@ def test_a_wrong_call_is_named():
         table.step(52)
     with pytest.raises(TypeError, match="must act with a move's id"):
         table.step(0.5)
+
+
+def test_a_class_of_bot_is_not_an_opponent():
+    with pytest.raises(TypeError, match="an opponent is a bot"):
+        gym_env("cucumber", opponents=trickrules.RandomBot)
+
+
+def test_a_game_with_no_moves_is_refused():
+    idle = trickrules.loads("game Idle\nplayers 2\ndeck french\nround:\n    step s: pass")
+    with pytest.raises(ValueError, match="Idle has no moves"):
+        gym_env(idle)
+
+
+def test_a_reset_takes_the_first_dealer_and_values():
+    table = gym_env("cucumber", seat=2)
+    table.reset(seed=1, options={"dealer": 1, "values": {"score": (9, 0, 0, 3)}})
+    state = pickle.loads(pickle.dumps(table)).game_state
+    assert (state.dealer, state["score"], state.history) == (1, (9, 0, 0, 3), ())

@@ -126,7 +126,11 @@ class Cursor:
 def why_not_id(state: State, id: int) -> Refusal:
     """The refusal of an id that is not legal, and may be no move at all."""
     moves = state._runtime.notation.moves
-    refusal = state.why_not(moves.with_id(id) if 0 <= id < moves.count else f"#{id}")
+    if not 0 <= id < moves.count and not state.over:
+        shown = f"the id {id}" if id.bit_length() <= 128 else "an id that large"
+        message = f"no move has {shown}: the ids are 0..{moves.count - 1}"
+        return Refusal("unknown-move", message)
+    refusal = state.why_not("" if state.over else moves.with_id(id))
     assert refusal is not None
     return refusal
 

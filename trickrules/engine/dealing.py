@@ -156,7 +156,7 @@ def give(notation: Notation, dealer: object, values: object, *, in_part: bool = 
     given: dict[int, int] = {}
     deals = program.built_in["dealer"]
     if dealer is not None:
-        if (seat := notation.number(deals, dealer)) is None:
+        if (seat := notation.number(deals, _unboxed(dealer))) is None:
             last = program.seat_count - 1
             raise OptionError(f"the dealer is a seat in 0..{last}, not {_shown(dealer)}")
         given[deals.slot] = seat
@@ -167,7 +167,7 @@ def give(notation: Notation, dealer: object, values: object, *, in_part: bool = 
             raise OptionError(
                 printable(f"`{str(name)[:40]}` cannot be given a first value: {hint}")
             )
-        for slot, own in _by_slot(notation, fields[name], value):
+        for slot, own in _by_slot(notation, fields[name], _unboxed(value)):
             if in_part and own == str(HIDDEN):
                 continue
             number = _checked(notation, fields[name], slot, own)
@@ -187,11 +187,23 @@ def given_as_data(notation: Notation, given: Given) -> dict[str, Any]:
     return {"dealer": dealer, "values": values}
 
 
+def _unboxed(value: Any, depth: int = 2) -> object:
+    """A NumPy array or scalar in Python's own types. A value is at most a tuple of sets."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if depth and isinstance(value, tuple | list):
+        return tuple([_unboxed(item, depth - 1) for item in value])
+    return value
+
+
 def _by_slot(notation: Notation, field: Field, value: Any) -> Iterator[tuple[int, object]]:
     program, width = notation.program, notation.program.width(field)
     if field.per == "game":
         value = [value]
-    elif not isinstance(value, tuple | list) or len(value) not in (width, program.seat_count):
+    elif not isinstance(value, tuple | list | range) or len(value) not in (
+        width,
+        program.seat_count,
+    ):
         raise OptionError(
             f"`{field.name}` takes a tuple of {width} values, one for each {field.per}, "
             f"not {_shown(value)}"

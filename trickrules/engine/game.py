@@ -23,9 +23,9 @@ from trickrules.engine.state import State
 from trickrules.ir.program import Field
 from trickrules.rules import sources
 from trickrules.rules.in_effect import Option
-from trickrules.rules.patches import settings_in
+from trickrules.rules.patches import still_in_force
 from trickrules.rules.sources import Part, Sources
-from trickrules.syntax import decode, parse
+from trickrules.syntax import decode
 
 
 @frozen
@@ -259,10 +259,7 @@ class Game:
         >>> state.turn, state["chips"]
         (2, (880, 1160, 30))
         """
-        given: dealing.Given = ()
-        if dealer is not None or values is not None:
-            given = dealing.give(self._runtime.notation, dealer, {} if values is None else values)
-        return state.begin(self._match(seed, deals, given))
+        return state.begin(self._match(seed, deals, self._given(dealer, values)))
 
     def cursor(self, seed: int | None = None) -> Cursor:
         """A new match as a `Cursor`, for search. Its deals are not those of `start(seed=seed)`."""
@@ -271,7 +268,8 @@ class Game:
     def extend(self, text: str, /, **options: int | bool | str) -> "Game":
         """A new game: this one with a patch, which needs no `game` line and opens no file.
 
-        The table size and the options stay as they are, unless the patch or a keyword sets them.
+        The table size and the options stay as they are, unless the patch or a keyword sets them,
+        or leaves no place for them.
 
         >>> import trickrules
         >>> trickrules.load("cucumber", players=3).extend("option limit = 10", flexible=True)
@@ -279,13 +277,16 @@ class Game:
         """
         files = sources.patched(self._sources, _checked_text(text))
         kept = {"players": self.seat_count, **self._chosen_options()}
-        for name in settings_in(parse(files.files[0])):
-            kept.pop(name, None)
-        return build(files, {**kept, **options})
+        return build(files, {**still_in_force(files, kept, options), **options})
 
     def _chosen_options(self) -> dict[str, int | bool | str]:
         info = self._rules.options
         return {name: value for name, value in self.options.items() if value != info[name].default}
+
+    def _given(self, dealer: object, values: object) -> dealing.Given:
+        if dealer is None and values is None:
+            return ()
+        return dealing.give(self._runtime.notation, dealer, {} if values is None else values)
 
     def _match(
         self, seed: int | None, deals: dealing.Deals | None = None, given: dealing.Given = ()

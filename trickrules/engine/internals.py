@@ -62,6 +62,11 @@ def new_match(game: Game, seed: int | None, deals: Deals | None = None, given: G
     return game._match(seed, deals, given)
 
 
+def checked_start(game: Game, dealer: object, values: object) -> Given:
+    """The first dealer and first values, as `game.start` takes them."""
+    return game._given(dealer, values)
+
+
 def match(state: State) -> Match:
     return state._match
 

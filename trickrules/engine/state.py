@@ -231,7 +231,11 @@ class State(Position):
         return self._slots[extras.events], self._slots[extras.secrets][:-1]
 
     def _asides(self) -> dict[int, journal.Chain]:
-        return dict(enumerate(self._slots[self._runtime.extras.asides]))
+        # Those asked together answer in turn up to the mover, whose picks are the latest.
+        runtime = self._runtime
+        asides = list(enumerate(self._slots[runtime.extras.asides]))
+        after = self._slots[runtime.program.mover] + 1
+        return dict(asides[after:] + asides[:after])
 
     def _key(self) -> tuple[Any, ...]:
         match = self._match

@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from operator import index
 from typing import TYPE_CHECKING, Any, Final
 
 from attrs import asdict, evolve
 
 from trickrules._saying import Saying, saying_of, tupled, with_saying
 from trickrules.backends import journal
-from trickrules.engine.cards import Card, Move
+from trickrules.engine.cards import HIDDEN, Card, Move
 from trickrules.engine.dealing import Given
 from trickrules.engine.decisions import Decision
 from trickrules.engine.events import RoundEnded
 from trickrules.engine.legality import Reason, out_of_turn
 from trickrules.engine.notation import plain
 from trickrules.engine.position import Position
-from trickrules.errors import Refusal
+from trickrules.errors import Refusal, RestoreError
 
 if TYPE_CHECKING:
     from trickrules.engine.game import Game
     from trickrules.engine.state import State
 
 _VERSION: Final = 1
+_PICKLE: Final = "view 2"
+"""A pickled view holds slots, so change this in any release that may lay them out anew."""
 
 
 class View(Position):
@@ -85,17 +88,19 @@ class View(Position):
         """
         return self.in_order(self.hand)
 
-    def in_order(self, cards: Iterable[Card]) -> tuple[Card, ...]:
+    def in_order(self, cards: Iterable[Card | str]) -> tuple[Card, ...]:
         """Any cards, such as an open hand, in the order of `sorted_hand`.
+
+        Raises `ValueError` for a card that is hidden, or is not in the deck.
 
         >>> import trickrules
         >>> view = trickrules.load("julepe").start(deals=[{"turnup": "7B"}]).view(0)
-        >>> " ".join(map(str, view.in_order(map(view.game.card, ["RO", "4B", "3O"]))))
+        >>> " ".join(map(str, view.in_order(["RO", "4B", "3O"])))
         '4B 3O RO'
         """
         runtime, tiers = self._runtime, self._trump_tiers()
         pack, deck = runtime.program.pack, runtime.notation.cards
-        held = [runtime.notation.card_indexes[card] for card in cards]
+        held = [self._index_of(card) for card in cards]
         strength = dict(zip(held, runtime.strengths(self._slots, held), strict=True))
         suits_matter = self._game._rules.words("ranking", "suits") is None
 
@@ -183,10 +188,18 @@ class View(Position):
                 {"move": str(move), "rule": refusal.rule, "message": refusal.message}
                 for move, refusal in refusals
             ],
-            "since": since,
+            "since": index(since),
             "event_count": self.event_count,
             "events": [event.to_dict() for event in happened],
         }
+
+    def _index_of(self, card: object) -> int:
+        indexes = self._runtime.notation.card_indexes
+        if card is HIDDEN:
+            raise ValueError("a hidden card has no place in the order: leave out each `HIDDEN`")
+        if isinstance(card, Card) and card in indexes:
+            return indexes[card]
+        return indexes[self._game.card(str(card))]
 
     def _plain_decision(self) -> dict[str, Any] | None:
         if self.decision is None:
@@ -227,7 +240,7 @@ class View(Position):
         )
         offered = self.turns, self._plain_decision(), saying, moves, refused
         records = journal.read_with_steps(*self._chains()), journal.entries_of(self._aside)
-        data = self._seat, self._slots, self._given, offered, *records
+        data = _PICKLE, self._seat, self._slots, self._given, offered, *records
         return _unpickle, (self._game, json.dumps(data, separators=(",", ":")))
 
     def __repr__(self) -> str:
@@ -237,7 +250,13 @@ class View(Position):
 
 
 def _unpickle(game: Game, text: str) -> View:
-    seat, slots, given, (turns, decision, saying, moves, refused), *records = json.loads(text)
+    form, *data = json.loads(text)
+    if form != _PICKLE:
+        raise RestoreError(
+            "this view was pickled by another release of trickrules; "
+            "to keep a match from one release to the next, save or pickle its State"
+        )
+    seat, slots, given, (turns, decision, saying, moves, refused), *records = data
     move = game._runtime.notation.moves.with_id
     view = object.__new__(View)
     view._game, view._seat, view._slots, view._turns = game, seat, slots, tuple(turns)
@@ -246,7 +265,7 @@ def _unpickle(game: Game, text: str) -> View:
         evolve(Decision(**decision), picked=picked), Saying(*tupled(saying))
     )
     view._moves = tuple(map(move, moves))
-    view._refused = {move(index): Reason(*tupled(reason)) for index, *reason in refused}
+    view._refused = {move(id): Reason(*tupled(reason)) for id, *reason in refused}
     view._public, view._aside = (journal.chain_of(list(map(tuple, each))) for each in records)
     view._private, view._given = None, tuple(map(tuple, given))
     return view

@@ -14,13 +14,14 @@ from trickrules.backends import splitmix
 from trickrules.backends.python.runner import Slots
 from trickrules.backends.routines import Dice, Moves, Workshop, flat, ints, signed
 from trickrules.engine import internals
+from trickrules.engine.cursor import why_not_id
 from trickrules.engine.game import Game
 from trickrules.engine.runtime import Match, Runtime
 from trickrules.engine.state import State, begin, replay
-from trickrules.errors import IllegalMove, Refusal
+from trickrules.errors import IllegalMove
 from trickrules.ir.program import Program
 from trickrules.rl import _stepping
-from trickrules.rl._episodes import checked_length
+from trickrules.rl._episodes import check_has_moves, checked_length
 from trickrules.rl._observer import KEPT_GAMES, observer_of, workshop_of
 from trickrules.rl._stepping import Matches
 
@@ -56,13 +57,12 @@ class Batch:
         size, longest = index(size), min(checked_length(max_decisions), _limits.INT_MAX)
         if size < 1:
             raise ValueError(f"a batch needs at least 1 match, not {size}")
+        check_has_moves(game)
         self._game, self._lock = game, threading.Lock()
         self._key = splitmix.key(secrets.randbits(256) if seed is None else index(seed))
         observer, workshop = observer_of(game), workshop_of(game)
         moves = _moves_of(internals.runtime(game), observer.watched.program, workshop)
         move_count = len(game.all_moves)
-        if not move_count:
-            raise ValueError(f"{game.name} has no moves, so there is nothing to learn")
         self._observation = np.zeros((size, observer.size), np.float32)
         self._mask = np.zeros((size, move_count), np.bool_)
         self._reward = np.zeros((size, game.seat_count), np.float32)
@@ -146,7 +146,7 @@ class Batch:
             self._actions[:] = ids
             self._record()
             if (row := self._step()) >= 0:
-                refused = IllegalMove(self._refusal(row, int(ids[row])))
+                refused = IllegalMove(why_not_id(self._state(row), int(ids[row])))
                 refused.add_note(f"This is action {ids[row]} in match {row}. No match has moved.")
                 raise refused
             if failure := self._failure():
@@ -191,15 +191,6 @@ class Batch:
             state = state.apply(move)
         # Again from the draws, so that it holds the same copies of a card as its own save would.
         return replay(match, dealer.draws, moves)
-
-    def _refusal(self, row: int, id: int) -> Refusal:
-        every = self._game.all_moves
-        if not 0 <= id < len(every):
-            message = f"there is no action {id}: the actions are 0..{len(every) - 1}"
-            return Refusal("unknown-move", message)
-        refusal = self._state(row).why_not(every[id])
-        assert refusal is not None
-        return refusal
 
     def _failure(self) -> Exception | None:
         notes = self._matches.notes

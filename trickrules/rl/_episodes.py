@@ -28,6 +28,11 @@ def checked_length(max_decisions: int) -> int:
     return index(max_decisions)
 
 
+def check_has_moves(game: Game) -> None:
+    if not game.all_moves:
+        raise ValueError(f"{game.name} has no moves, so there is nothing to learn")
+
+
 def move_of(game: Game, action: Any, agent: str) -> Move:
     if isinstance(action, Move):
         return action

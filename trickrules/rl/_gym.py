@@ -61,11 +61,8 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
     ) -> None:
         if not 0 <= index(seat) < game.seat_count:
             raise ValueError(f"there is no seat {seat}: the seats are 0..{game.seat_count - 1}")
-        self._table, self._seat, self._longest = (
-            Table(game),
-            index(seat),
-            checked_length(max_decisions),
-        )
+        self._seat, self._longest = index(seat), checked_length(max_decisions)
+        self._table = Table(game)
         self.game, self.encoder = game, self._table.encoder
         bots = None if opponents is None else _seated(game, opponents)
         others = (other for other in range(game.seat_count) if other != seat)
@@ -96,15 +93,16 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Vector, dict[str, Any]]:
-        """Deal as `game.start(seed=seed, deals=options["deals"])` does, and play up to the learner.
+        """Start a match as `game.start` does, and play up to the learner.
 
-        A match that ends before the learner's first move is dealt again.
+        `options` may hold `deals`, `dealer` and `values`. A match that ends before the learner's
+        first move is dealt again.
         """
         super().reset(seed=None if seed is None else index(seed))
-        table, deals, self._has_ended = self._table, (options or {}).get("deals"), True
+        table, self._has_ended = self._table, True
         for _ in range(TRIES):
             dealt_by = int.from_bytes(self.np_random.bytes(32)) if seed is None else seed
-            table.start(dealt_by, deals)
+            table.start(dealt_by, options)
             self._decisions, seed = 0, None
             self._let_the_others_move()
             if not self._has_ended:
@@ -154,7 +152,7 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
 def _seated(game: Game, opponents: Bot | Iterable[Bot]) -> list[Bot]:
     count = game.seat_count - 1
     bots = list(opponents) if isinstance(opponents, Iterable) else [opponents] * count
-    if not all(hasattr(bot, "choose") for bot in bots):
+    if not all(hasattr(bot, "choose") and not isinstance(bot, type) for bot in bots):
         raise TypeError(f"an opponent is a bot, with a `choose(view)`, unlike {opponents!r}")
     if len(bots) != count:
         raise ValueError(f"{game.name} needs {count} opponents, or one for all, not {len(bots)}")

@@ -1,6 +1,7 @@
 """One match with the deals of `game.start`, whose observations are read from its slots."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from operator import index
 from typing import Any, Final, TypeAlias
@@ -11,13 +12,12 @@ from trickrules import ir
 from trickrules.backends.python.runner import Code, Slots
 from trickrules.engine import internals
 from trickrules.engine.cards import Move
-from trickrules.engine.dealing import Deals
 from trickrules.engine.game import Game
 from trickrules.engine.legality import Route
 from trickrules.engine.runtime import Match, Runtime
 from trickrules.engine.state import State, at
 from trickrules.errors import IllegalMove
-from trickrules.rl._episodes import move_of
+from trickrules.rl._episodes import check_has_moves, move_of
 from trickrules.rl._looking import Look, Seen, looker
 from trickrules.rl._observation import Encoder
 from trickrules.rl._observer import KEPT_GAMES, observer_of
@@ -40,6 +40,7 @@ class Table:
     """It runs the `Watched` program with its events, so a `State` costs only a slice."""
 
     def __init__(self, game: Game) -> None:
+        check_has_moves(game)
         self.game, self.encoder = game, Encoder(game)
         self._runtime, self._watched = internals.runtime(game), observer_of(game).watched
         self._code, self._routes = _compiled(self._runtime, self._watched)
@@ -59,8 +60,11 @@ class Table:
             raise RuntimeError(NO_MATCH)
         return at(self._match, slots[: self._watched.first])
 
-    def start(self, seed: int | None, deals: Deals | None = None) -> None:
-        self._begin(internals.new_match(self.game, seed, deals))
+    def start(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
+        """The options of a `reset` are those of `game.start`. A wrapper may add its own."""
+        get = (options or {}).get
+        given = internals.checked_start(self.game, get("dealer"), get("values"))
+        self._begin(internals.new_match(self.game, seed, get("deals"), given))
 
     def after(self, action: Any, agent: str) -> Slots:
         """The position after an agent's action, which is an id or a `Move`."""
@@ -134,5 +138,9 @@ class Table:
         Table.__init__(self, game)
         if state is not None:
             self._begin(internals.match(state))
-            for _, move in state.history:
-                self.slots = self.after_move(move)
+            # Answers that are not yet told are listed by seat, and one seat may give two.
+            left: defaultdict[int, deque[Move]] = defaultdict(deque)
+            for seat, move in state.history:
+                left[seat].append(move)
+            while own := left[self.slots[ir.TURN]]:
+                self.slots = self.after_move(own.popleft())

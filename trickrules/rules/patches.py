@@ -6,8 +6,17 @@ from typing import Any, TypeGuard, TypeVar
 from attrs import evolve, frozen
 
 from trickrules import _limits
+from trickrules.errors import RulesetError
 from trickrules.rules import inheritance, nested, options, placement
-from trickrules.rules.in_effect import RULE_SECTIONS, Declaration, Option, Rules, is_on, variant_key
+from trickrules.rules.in_effect import (
+    RULE_SECTIONS,
+    Declaration,
+    Option,
+    OptionValue,
+    Rules,
+    is_on,
+    variant_key,
+)
 from trickrules.rules.report import ErrorLog, suggest
 from trickrules.rules.sources import Sources, deck_names, is_part
 from trickrules.syntax import nodes, parse
@@ -65,12 +74,28 @@ def resolve(
     return rules
 
 
-def settings_in(file: nodes.Ruleset) -> list[str]:
-    """The keywords of `load` that a file sets, or takes away."""
-    names = [
-        item.name.text for item in file.items if isinstance(item, nodes.Option) or _drops(item)
-    ]
-    return names + ["players"] * any(isinstance(item, nodes.Players) for item in file.items)
+def still_in_force(
+    sources: Sources, chosen: Mapping[str, OptionValue], given: Mapping[str, object]
+) -> dict[str, OptionValue]:
+    """The keywords of `load` that outlast a patch, which is the first file, and `given` ones."""
+    items = parse(sources.files[0]).items
+    gone = {item.name.text for item in items if isinstance(item, nodes.Option) or _drops(item)}
+    gone |= {"players" for item in items if isinstance(item, nodes.Players)}
+    kept = {name: value for name, value in chosen.items() if name not in gone}
+    try:
+        rules = resolve(sources, {**kept, **given}, ErrorLog())
+    except RulesetError:
+        # Compiling reports it, beside the other mistakes.
+        return kept
+    values = {name: option.default for name, option in rules.options.items()} | kept | dict(given)
+
+    def has_a_place(name: str) -> bool:
+        if name == "players":
+            return kept[name] in rules.seat_counts
+        option = rules.options.get(name)
+        return option is not None and (not option.needs or is_on(option.needs, values))
+
+    return {name: value for name, value in kept.items() if has_a_place(name)}
 
 
 def _header(file: nodes.Ruleset, report: ErrorLog) -> nodes.Header:
