@@ -97,3 +97,22 @@ def test_a_parents_prompt_is_left_out_where_it_would_show_a_childs_secret():
 def test_a_childs_own_display_is_never_left_out():
     with pytest.raises(trickrules.RulesetError, match="not everyone sees"):
         child("hearts", "display peek = dealer.hand")
+
+
+def test_a_grandchild_replaces_the_childs_name_and_leaves_its_verbs_alone():
+    mine = child("briscola", "define draws = 1\nmatch:\n    var seen = draws")
+    assert mine.extend("define draws = 2").start()["seen"] == 2
+    asking = """round:
+    step draws before deal:
+        ask dealer until draws:
+            may draws"""
+    state = child("briscola", asking).extend("define draws = 2").start()
+    assert (state.decision.step, str(state.moves[0])) == ("draws", "draws")
+
+
+def test_an_authors_own_parent_is_left_alone_whatever_its_file_is_called(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    own = "game Own extends whist\ndefine draws = 1\nmatch:\n    var seen = draws\n"
+    Path("briscola.trick").write_text(own)
+    Path("mine.trick").write_text('game Mine extends "briscola.trick"\ndefine draws = 2\n')
+    assert trickrules.load("mine.trick").start()["seen"] == 2

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from attrs import evolve
 
@@ -12,7 +12,7 @@ from trickrules.rules import nested
 from trickrules.rules.in_effect import Rules
 from trickrules.rules.sources import Sources, bundled_name
 from trickrules.syntax import nodes, parse
-from trickrules.syntax.source import Span
+from trickrules.syntax.source import Source, Span
 
 _SCORE = "match", "score"
 _DROPPED = "variant", "display"
@@ -21,29 +21,35 @@ _DROPPED = "variant", "display"
 @lru_cache(maxsize=32)
 def trees(sources: Sources) -> tuple[nodes.Ruleset, ...]:
     """The files in order, in which a display or an added name gives way to a later file's own."""
-    files = [parse(source) for source in sources.in_order]
-    for at, source in enumerate(sources.in_order[1:], 1):
-        contested = _apt_to_give_way(files[:at])
+    files: list[nodes.Ruleset] = []
+    parents = _bundled_parents(sources)
+    added: dict[str, tuple[int, str]] = {}
+    """Each added name that nobody has claimed, with its game's place and name."""
+    for source in sources.in_order:
+        shown = {
+            i.name.text for file in files for i in _items(file) if isinstance(i, nodes.Display)
+        }
         for name, kind in _claims(parse(source)):
-            if name in contested:
-                files[:at] = _making_way(files[:at], name, kind)
+            if name in shown and kind is not nodes.Display:
+                files = [_without_display(file, name) for file in files]
+            # A procedure is as new as the names are, so its author means to replace the parent's.
+            if name in added and kind is not nodes.Procedure:
+                at, game = added.pop(name)
+                files[at:] = [_renamed(file, name, f"{name}_of_{game}") for file in files[at:]]
+        if parent := parents.get(source):
+            added |= dict.fromkeys(_added_names().get(parent, ()), (len(files), parent))
+        files.append(parse(source))
     return tuple(files)
 
 
-def _apt_to_give_way(files: list[nodes.Ruleset]) -> set[str]:
-    shown = (i.name.text for file in files for i in _items(file) if isinstance(i, nodes.Display))
-    return {*shown, *chain(*_added_names().values())}
-
-
-def _making_way(files: list[nodes.Ruleset], name: str, kind: type) -> list[nodes.Ruleset]:
-    if kind is not nodes.Display:
-        files = [_without_display(file, name) for file in files]
-    for at, file in enumerate(files):
-        game = bundled_name(file.span.source)
-        # A procedure is as new as the names are, so its author means to replace the parent's.
-        if game and name in _added_names().get(game, ()) and kind is not nodes.Procedure:
-            return files[:at] + [_renamed(each, name, f"{name}_of_{game}") for each in files[at:]]
-    return files
+def _bundled_parents(sources: Sources) -> dict[Source, str]:
+    """A parent that is named by its path is the author's own, whatever it is called."""
+    found = {}
+    for child, parent in pairwise(sources.files):
+        header, name = parse(child).header, bundled_name(parent)
+        if name and not (header and isinstance(header.parent, nodes.Text)):
+            found[parent] = name
+    return found
 
 
 def _claims(file: nodes.Ruleset) -> Iterator[tuple[str, type]]:
@@ -86,10 +92,28 @@ def _without_display(file: nodes.Ruleset, name: str) -> nodes.Ruleset:
 
 
 def _renamed(file: nodes.Ruleset, old: str, new: str) -> nodes.Ruleset:
+    apart = {name.span for name in map(_name_apart, nodes.walk(file)) if name}
+
     def change(node: nodes.Node) -> nodes.Node:
-        return evolve(node, text=new) if isinstance(node, nodes.Name) and node.text == old else node
+        if isinstance(node, nodes.Name) and node.text == old and node.span not in apart:
+            return evolve(node, text=new)
+        return node
 
     return nested.rewritten(file, change, expressions=True)
+
+
+def _name_apart(node: nodes.Node) -> nodes.Name | None:
+    """Steps, rules and verbs have names of their own, which no declaration can clash with."""
+    match node:
+        case nodes.May() | nodes.Step() | nodes.Rule() | nodes.Require() | nodes.Invariant():
+            return nested.name_of(node)
+        case nodes.Drop() if node.kind not in _DROPPED:
+            return node.name
+        case nodes.Placement():
+            return node.anchor
+        case nodes.Ask():
+            return node.until
+    return None
 
 
 @cache
@@ -102,7 +126,7 @@ def trimmings(sources: Sources, rules: Rules) -> list[Span]:
 
     These are displays and procedures that nothing uses, `score:`, and prompts that hold values.
     """
-    parents = {source for source in sources.files[1:] if bundled_name(source)}
+    parents = _bundled_parents(sources)
     score = rules.settings.get(_SCORE)
     items = chain(
         rules.declarations.values(),
