@@ -341,3 +341,23 @@ round:
     for _ in range(8):
         table.step(table.game_state.moves[0])
         assert pickle.loads(pickle.dumps(table)).game_state == table.game_state
+
+
+def test_a_match_that_ends_before_its_first_decision_pays_its_winner():
+    game = trickrules.loads("""
+game Lucky
+players 2
+deck french
+round:
+    step deal: deal 1 to players
+    step play:
+        if AS not in dealer.hand: play tricks
+match:
+    winners: {dealer}
+""")
+    table, paid = env(game), {}
+    table.reset(options={"deals": [{1: "AS"}]})
+    for agent in table.agent_iter():
+        paid[agent] = table.last()[1]
+        table.step(None)
+    assert paid == {"player_0": -1, "player_1": 1}

@@ -137,6 +137,10 @@ class Env(AECEnv):  # type: ignore[misc]
         self._decisions, self._rendered = 0, 0
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = self._no_rewards.copy(), self._no_rewards.copy()
+        if not self._payoff and self._table.state.over:
+            # No step will come to pay the winners of a match in which nobody had a move.
+            self.rewards = dict(zip(self.agents, self._totals, strict=True))
+            self._accumulate_rewards()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
