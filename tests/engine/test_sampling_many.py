@@ -1,5 +1,6 @@
 """Many worlds at once: the real engine plays each one's line, and must show the same view."""
 
+import pickle
 from collections import Counter
 
 import pytest
@@ -79,7 +80,7 @@ def test_worlds_keep_a_retirement():
     check(states, 7, 0)
 
 
-QUICK = ("voids", "passed cards", "draws between tricks", "cards passed together")
+QUICK = ("voids", "passed cards", "draws between tricks", "public count of hidden cards")
 
 
 @pytest.mark.parametrize(
@@ -157,6 +158,26 @@ def test_worlds_depend_on_the_view_and_the_seed_and_not_on_the_engine(name):
         twin = view.sample(1).view(state.turn)
         assert found(view, 1, "python") == found(twin, 1, "native")
         assert len(view.hand) < 3 or found(view, 1, "native") != found(view, 2, "native")
+
+
+@pytest.mark.parametrize(
+    "engine", ["python", pytest.param("native", marks=[needs_native, pytest.mark.slow])]
+)
+def test_a_round_too_long_for_the_usual_room_has_the_same_worlds(engine, monkeypatch):
+    view = played(trickrules.load("briscola"), seed=1, most=30)[-1].view(0)
+    usual = worlds_of(view, 5, engine=engine)
+    monkeypatch.setattr(many, "_TAPE_LENGTH", 8)
+    monkeypatch.setattr(many, "_PATH_LIMBS", 1)
+    grown = worlds_of(view, 5, engine=engine)
+    assert position(view, grown.rows[4]) == position(view, usual.rows[4])
+
+
+def test_a_pickled_view_has_the_same_worlds():
+    state = played(trickrules.load("hearts"), seed=1, most=90)[-1]
+    view = state.view(state.turn)
+    rows = (worlds_of(each, 2).rows[1] for each in (view, pickle.loads(pickle.dumps(view))))
+    assert view.round == 2
+    assert position(view, next(rows)) == position(view, next(rows))
 
 
 def test_no_earlier_round_is_explained(monkeypatch):
