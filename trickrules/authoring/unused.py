@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Final
 
 from attrs import fields
@@ -113,8 +114,13 @@ def _words(*roots: nodes.Node) -> Iterator[nodes.Name]:
     for node in nodes.walk(*roots, *values):
         if isinstance(node, nodes.Attribute | nodes.Call | nodes.Do):
             yield node.function if isinstance(node, nodes.Call) else node.name
-        for part in fields(type(node)):
-            if "Expression" in str(part.type):
-                value = getattr(node, part.name)
-                held = value if isinstance(value, tuple) else (value,)
-                yield from (each for each in held if isinstance(each, nodes.Name))
+        kind: type = type(node)
+        for name in _expression_fields(kind):
+            value = getattr(node, name)
+            held = value if isinstance(value, tuple) else (value,)
+            yield from (each for each in held if isinstance(each, nodes.Name))
+
+
+@cache
+def _expression_fields(kind: type[nodes.Node]) -> tuple[str, ...]:
+    return tuple(part.name for part in fields(kind) if "Expression" in str(part.type))

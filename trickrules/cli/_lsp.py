@@ -18,6 +18,9 @@ def run(args: argparse.Namespace) -> int:
 
     # The protocol's many classes last as long as the process, so no collection need walk them.
     gc.freeze()
+    # A compile makes many objects that live until it ends, and collecting as often as Python
+    # would takes up to a quarter of its time.
+    gc.set_threshold(50_000)
     # The server closes its output when it leaves, and ours is still to be flushed then.
     with open(sys.stdout.fileno(), "wb", closefd=False) as replies:
         # The protocol asks for the exit code 1 unless there was a shutdown first.

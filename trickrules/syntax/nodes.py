@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, TypeAlias
 
 from attrs import field, fields, frozen
@@ -30,13 +31,22 @@ class Node:
 _COMMON_FIELDS = len(fields(Node))
 
 
-def children(node: Node) -> Iterator[Node]:
+@cache
+def _own_fields(kind: type[Node]) -> tuple[str, ...]:
+    return tuple(attribute.name for attribute in fields(kind)[_COMMON_FIELDS:])
+
+
+def children(node: Node) -> list[Node]:
     """The nodes directly inside a node."""
-    for attribute in fields(type(node))[_COMMON_FIELDS:]:
-        value = getattr(node, attribute.name)
-        for child in value if isinstance(value, tuple) else (value,):
-            if isinstance(child, Node):
-                yield child
+    found = []
+    kind: type = type(node)  # mypy takes `type[Node]` for unhashable.
+    for name in _own_fields(kind):
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found += [child for child in value if isinstance(child, Node)]
+    return found
 
 
 def walk(*roots: Node) -> Iterator[Node]:
@@ -45,7 +55,7 @@ def walk(*roots: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(reversed(list(children(node))))
+        pending += reversed(children(node))
 
 
 # Expressions
