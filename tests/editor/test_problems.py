@@ -7,9 +7,8 @@ import unicodedata
 
 import pytest
 
-from tests.editor.texts import BASE, CHILD, family, opened, place, under
-from trickrules.editor.documents import Position, Range
-from trickrules.editor.fixes import fixes
+from tests.editor.texts import BASE, CHILD, family, opened, under
+from trickrules.editor.documents import Position
 from trickrules.editor.formatting import formatting
 from trickrules.editor.problems import problems
 from trickrules.syntax.decoding import decode, origins
@@ -102,50 +101,6 @@ def test_every_piece_of_decoded_text_is_traced_to_what_was_typed():
         for index, char in enumerate(text):
             if unicodedata.category(char) != "Mn":
                 assert decode(typed[found[index] :], "").text == text[index:], ascii(typed)
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong"),
-    [
-        ("b > contract", "b > contrat"),
-        ("kitty: AS", "kitty: SA"),
-        ("deck french", "deck frensh"),
-        ("    step deal:", "    stpe deal:"),
-        ("step bidding:", "step bidding"),
-        ("contract == high", "contract = high"),
-        ("contract == high", "contract is high"),
-        ("high and seat", "high&&seat"),
-        ("# Twice", "// Twice"),
-        ("deal 4 to", "deal 4 cards to"),
-        ("deal 1 to kitty", "deal 1 to kitty;"),
-        ("follow_suit ", "follow suit "),
-        ("pile kitty seen by all", "pile kitty"),
-        ("2 * p.tricks", "2 * p.tricks)"),
-    ],
-)
-def test_a_quick_fix_mends_the_mistake(right, wrong):
-    assert mended(BASE.replace(right, wrong)) == BASE
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong"),
-    [("count(deck) > 0", "len(deck) > 0"), ("1 != 2", "1 is not 2"), ("true", "True")],
-)
-def test_a_quick_fix_mends_a_python_habit(right, wrong):
-    assert mended(f"{BASE}    expect {wrong}\n") == f"{BASE}    expect {right}\n"
-
-
-def mended(text):
-    workspace = opened(text)
-    found = fixes(workspace, "mine", problems(workspace, "mine")[0].range)
-    return workspace.document("mine").edited([found[0].edit])
-
-
-def test_a_hint_that_only_shows_a_model_is_no_fix():
-    text = BASE.replace("doubled(p) *", "doubled *")
-    at = place(text, "|doubled *")
-    assert seen(text) == [("bad-call", "doubled")]
-    assert fixes(opened(text), "mine", Range(at, at)) == []
 
 
 def test_formatting_edits_only_the_lines_that_change():

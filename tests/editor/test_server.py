@@ -43,6 +43,8 @@ def test_a_session_with_a_parent_and_its_child(tmp_path):
             (fix,) = await editor.text_document_code_action_async(ask)
             assert list(fix.edit.changes[child]) == [lsp.TextEdit(typo.range, "tally")]
             assert list(fix.diagnostics) == [typo]
+            # VS Code cancels requests as the cursor moves, often too late. That is no complaint.
+            editor.cancel_request(lsp.CancelParams("answered"))
             assert await editor.type(child, CHILD) == []
 
             total = at(child, place(CHILD, ".|total"))

@@ -1,4 +1,8 @@
-"""Turns the hints that say exactly what to write into edits."""
+"""Turns the hints that say exactly what to write into edits.
+
+It goes by their words. `tests/editor/test_fixes.py` tries every known mistake, and fails if a
+change of wording loses a fix, or makes one that mends nothing.
+"""
 
 import re
 from collections.abc import Iterator
@@ -65,8 +69,14 @@ def _changes(
         yield f"Write `{meant[1]}`", start, end, meant[1]
     elif write:
         new = write[1]
-        if write[2] and (phrase := re.match(write[2].replace(" ", " +"), text[start:])):
-            end = start + phrase.end()
+        if write[2]:
+            phrase = re.compile(" +".join(map(re.escape, write[2].split())))
+            # The words to replace go on from the fault, as `is not` does, or lie within it.
+            first = phrase.match(text, start)
+            places = [first] if first else list(phrase.finditer(text, start, end))
+            if len(places) != 1:
+                return
+            start, end = places[0].span()
         yield f"Write `{new}`", blank if new == ":" else start, end, _apart(text, start, end, new)
     elif hint == "add `:`":
         yield "Add `:`", start, start, ":"

@@ -154,12 +154,15 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> bool:
     server = _Server()
     _keep_in_step(server)
     _answer(server)
-    # pygls logs a traceback for any request that fails, and a refused rename is no fault.
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(
-        lambda record: not (record.exc_info and isinstance(record.exc_info[1], _Refusal))
-    )
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
     server.start_io(requests, replies)
     return server.is_shut_down
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """pygls also logs a refused rename, and the cancelling of a request that it has answered."""
+    is_refusal = record.exc_info and isinstance(record.exc_info[1], _Refusal)
+    return not (is_refusal or record.getMessage().startswith("Cancel notification"))
 
 
 def _keep_in_step(server: _Server) -> None:

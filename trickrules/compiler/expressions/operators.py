@@ -55,7 +55,7 @@ def arithmetic(ctx: Context, name: str, left: Term, right: Term, span: Span) -> 
 def _set_algebra(ctx: Context, symbol: str, left: Operand, right: Operand, span: Span) -> Value:
     wanted = common_type([left[0], right[0]]).set
     if wanted.kind is Kind.BOOL:
-        hint = f"write `{'or' if symbol == '|' else 'and'}`"
+        hint = f"write `{'or' if symbol == '|' else 'and'}` for `{symbol}`"
         return ctx.error(span, "python-habit", f"`{symbol}` joins sets, not conditions", hint)
     if wanted.kind is Kind.INT:
         hint = "filter a range instead, as in `1..9 as n where n != 5`"

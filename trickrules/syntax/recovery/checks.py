@@ -52,8 +52,10 @@ def _mistakes(tokens: list[Token]) -> Iterator[Diagnostic]:
             if token.text in RESERVED and _names_value(tokens, index):
                 message = f"{token.shown} already has a meaning, so it cannot name a value"
                 yield token.error("reserved-word", message, "choose another name")
-            elif _is_option_value(tokens, index) and (error := wrong_literal(token)):
-                yield error
+            elif _is_option_value(tokens, index):
+                is_listed = any(each.type == "in" for each in tokens)
+                if error := wrong_literal(token, is_listed=is_listed):
+                    yield error
         elif token.type in ("var", "pile", "display") and tokens[index - 1].type != "drop":
             yield from _repeated_traits(tokens[index:])
 

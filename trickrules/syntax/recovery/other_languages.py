@@ -30,7 +30,7 @@ _OPERATORS = {
     "—": "write `-`",
     "++": "write `+= 1`",
     ":=": "write `=`",
-    "?": "write `a if condition else b`",
+    "?": "write it as in `a if condition else b`",
     "->": "cards change piles with `move cards to pile`",
 }
 
@@ -139,9 +139,12 @@ def _expression(reading: Reading) -> Diagnostic | None:
     return None
 
 
-def wrong_literal(token: Token) -> Diagnostic | None:
+def wrong_literal(token: Token, *, is_listed: bool) -> Diagnostic | None:
     """A word for true or false cannot name an option's value, since `--set` reads it as those."""
     if meant := _LITERALS.get(token.text.lower()):
+        if is_listed:
+            message = f"{token.shown} is read as `{meant}`, so an option cannot list it"
+            return token.error("wrong-literal", message, "choose another word")
         return token.error("wrong-literal", f"there is no {token.shown}", f"write `{meant}`")
     return None
 
