@@ -19,6 +19,7 @@ PUBLIC = [
     "",
     ".bots",
     ".cli",
+    ".editing",
     ".events",
     ".pettingzoo",
     ".rl",
@@ -26,7 +27,7 @@ PUBLIC = [
     ".testing",
     ".testing.stateful",
 ]
-CONSTRUCTED = ("RandomBot", "SearchBot", "Encoder", ".Env", ".Batch")
+CONSTRUCTED = ("RandomBot", "SearchBot", "Encoder", ".Env", ".Batch", ".Draft")
 STAGES = {
     *("syntax", "rules", "ir", "compiler", "backends", "engine"),
     *("sampling", "present", "explore", "authoring", "editor"),

@@ -17,7 +17,6 @@ from trickrules.rules.sources import Sources
 from trickrules.syntax import decode, nodes
 
 _WHOLE_GAME: Final = """\
-# After each change, run `trickrules check` on this file. `trickrules show` reads it back in words.
 game NAME "Take the most tricks. A turned card names trumps."
 players 2..6 default 4
 
@@ -102,7 +101,6 @@ def child(name: str, written: str, parent: Sources, options: Options) -> str:
     """A ruleset that extends a parent, `written` so, and takes some options as its defaults."""
     rules = compile_whole(parent, options).rules
     lines = [
-        "# After each change, run `trickrules check` on this file.",
         f'game {name} extends {written} "{rules.header.name.text}, with house rules."',
         *_defaults(rules, options),
         "",

@@ -10,6 +10,8 @@ from trickrules.cli._common import FINE, WrongCall
 from trickrules.diagnostics import printable
 from trickrules.engine.game import catalog, find, load
 
+_ADVICE = "# After each change, run `trickrules check` on this file."
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With --from, --players and --set give the new game's defaults."
@@ -55,11 +57,11 @@ def _text(path: Path, args: argparse.Namespace) -> str:
     if args.parent is None:
         if options:
             raise WrongCall("--players and --set need --from; or else edit the new file")
-        return template.whole_game(name)
+        return f"{_ADVICE} `trickrules show` reads it back in words.\n{template.whole_game(name)}"
     source = _common.source_of(args.parent)
     files = find(source)
     written = args.parent if args.parent in catalog() else _quoted_path(Path(source), path)
-    return template.child(name, written, files, options)
+    return f"{_ADVICE}\n{template.child(name, written, files, options)}"
 
 
 def _quoted_path(parent: Path, child: Path) -> str:
