@@ -1,4 +1,4 @@
-"""Moves that a table puts together for a player. It needs no server."""
+"""Moves that a table puts together for a player, and the pace of its bots. It needs no server."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -6,7 +6,7 @@ from refusals import Refused
 from texts import N_
 
 from trickrules import IllegalMove, Move, RuleFailure, SampleError, State, View
-from trickrules.events import Moved
+from trickrules.events import Moved, TrickWon
 
 
 def mover(event: Moved) -> int:
@@ -83,6 +83,20 @@ def waits(state: State, speaking: Collection[int]) -> Iterator[tuple[int, Move]]
         wait = next(move for move in state.moves if state.game.kind_of(move) == "wait")
         state = state.apply(wait)
         yield decision.seat, wait
+
+
+def pace(view: View) -> float:
+    """Linger over a finished trick, and hurry through one bot's run of discards or picks."""
+    decision = view.decision
+    if decision and (decision.picked or len(view.turns) > 1):
+        return 0.1
+    for event in reversed(view.events_since(max(0, view.event_count - 50))):
+        if isinstance(event, TrickWon):
+            return 2.5
+        if isinstance(event, Moved):
+            is_quick = event.seat == view.seat or (decision and decision.optional)
+            return 0.3 if is_quick else 1
+    return 1
 
 
 def _goes_on(before: View, now: View) -> bool:

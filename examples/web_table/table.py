@@ -23,7 +23,6 @@ from texts import N_
 
 import trickrules
 from trickrules.bots import SearchBot
-from trickrules.events import Moved, TrickWon
 
 log = logging.getLogger("web_table")
 
@@ -271,8 +270,9 @@ class Table:
     async def _move_bot(self, view: trickrules.View) -> None:
         assert view.seat is not None
         thinking = asyncio.to_thread(SearchBot(rollouts=self._bots.rollouts).choose, view)
+        pause = self._bots.pause * answers.pace(view)
         try:
-            move, _ = await asyncio.gather(thinking, asyncio.sleep(self._bots.pause * _pace(view)))
+            move, _ = await asyncio.gather(thinking, asyncio.sleep(pause))
             # A person may have answered meanwhile, which leaves a bot's own answer legal.
             self._apply([(view.seat, move)])
         except trickrules.RuleFailure as error:
@@ -296,17 +296,3 @@ def _view(state: trickrules.State, seat: int | None) -> trickrules.View:
 
 def _hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
-def _pace(view: trickrules.View) -> float:
-    """Linger over a finished trick, and hurry through one bot's run of discards or picks."""
-    decision = view.decision
-    if decision and (decision.picked or len(view.turns) > 1):
-        return 0.1
-    for event in reversed(view.events_since(max(0, view.event_count - 50))):
-        if isinstance(event, TrickWon):
-            return 2.5
-        if isinstance(event, Moved):
-            is_quick = event.seat == view.seat or (decision and decision.optional)
-            return 0.3 if is_quick else 1
-    return 1
