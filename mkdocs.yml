@@ -70,6 +70,7 @@ nav:
       - Playing in a terminal: playing.md
       - Words and languages: words.md
       - Editors and the formatter: editors.md
+      - The playground: playground.md
       - Bots and sampling: bots.md
       - Simulation: simulation.md
       - The test kit: testing.md

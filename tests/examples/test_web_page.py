@@ -3,25 +3,15 @@
 import json
 import random
 import re
-import shutil
 from contextlib import ExitStack
 
 import pytest
 
 import trickrules
 from tests.examples.web import DOOMED, KNOCKING, PATIENCE, Client, Server
-from tests.needs import need, unavailable
 
 pytestmark = pytest.mark.slow
 
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 600}, "has_touch": True, "is_mobile": True}
 ON_ITS_SIDE = {"width": 720, "height": 340}
@@ -62,16 +52,6 @@ variant style = long_deal "More cards":
     option size = 2 in 2..5 "Cards"
     replace step deal: deal size to players
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need("playwright")
-    chromium = shutil.which("chromium") or unavailable("there is no `chromium` on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
 
 
 @pytest.fixture(scope="module")

@@ -41,10 +41,11 @@ round:
 """
 
 
-def from_the_table(name):
+def from_the_table(name, *beside):
     """One of the table's modules. They import each other by bare names, as scripts do."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(SERVER.parent)
+        for folder in (SERVER.parent, *beside):
+            patch.syspath_prepend(folder)
         return import_module(name)
 
 
