@@ -47,12 +47,12 @@ def match(winners, rounds=4):
 
 @pytest.fixture
 def spent(monkeypatch):
-    """The sizes of the batches of rollouts made, one for each plan in each world."""
+    """A 1 for each rollout made."""
     sizes, roll = [], _race.Searcher.roll
 
-    def counted(self, world, tally, first, last, count, key):
-        sizes.extend([count] * (last - first))
-        return roll(self, world, tally, first, last, count, key)
+    def counted(self, pool, turns, tally, places):
+        sizes.extend([1] * len(turns) * len(places))
+        return roll(self, pool, turns, tally, places)
 
     monkeypatch.setattr(_race.Searcher, "roll", counted)
     return sizes

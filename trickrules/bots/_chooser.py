@@ -6,7 +6,7 @@ from typing import Self
 from attrs import frozen
 
 from trickrules import ir
-from trickrules.backends.routines import Dice, Floats, Singles, Words, floats
+from trickrules.backends.routines import Dice, Floats, Singles, Words, apart, floats
 from trickrules.bots._features import Features
 from trickrules.bots._layout import Layout
 
@@ -34,22 +34,27 @@ class Chooser:
         """A legal move, as a choice for `Moves.make`."""
         return self.features.choices[self.draw(self.weigh(row), dice)]
 
+    @apart
     def weigh(self, row: Words) -> int:
         """Fill in `chances`, and say how many moves there are."""
         count = self.features.look(row, self.weights)
-        scores, chances = self.features.scores, self.chances
         if count == 1:
-            chances[0] = 1.0
-            return 1
+            self.chances[0] = 1.0
+        else:
+            self.soften(count, self.sharpness)
+        return count
+
+    def soften(self, count: int, sharpness: float) -> None:
+        """Work `chances` out again from the scores, with another sharpness."""
+        scores, chances = self.features.scores, self.chances
         top, total = scores[0], 0.0
         for move in range(1, count):
             top = max(top, scores[move])
         for move in range(count):
-            chances[move] = exp(self.sharpness * (scores[move] - top))
+            chances[move] = exp(sharpness * (scores[move] - top))
             total += chances[move]
         for move in range(count):
             chances[move] /= total
-        return count
 
     def draw(self, count: int, dice: Dice) -> int:
         """The index of a move. Even a forced one uses the dice, so paired rollouts keep in step."""

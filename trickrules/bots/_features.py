@@ -19,7 +19,6 @@ from trickrules.backends.routines import (
     Singles,
     Word,
     Words,
-    apart,
     floats,
     ints,
     low,
@@ -32,6 +31,10 @@ from trickrules.bots._rankings import Rankings
 
 _MASK: Final = WEIGHTS - 1
 _TRAITS: Final = 8
+_MOST_TRICKS: Final = 20
+_MARKS: Final = 7
+_CLIMB: Final = 0.7
+_SHUNNED: Final = -100.0
 _MOST_CUES: Final = 64 + 12 * _layout.MOST_VARIABLES
 
 # The traits of a card for a trick.
@@ -105,7 +108,6 @@ class Features:
             *(ints(len(game.supposed_slot) + 1) for _ in range(3)),
         )
 
-    @apart
     def look(self, row: Words, weights: Singles) -> int:
         """Find the legal moves and say how many they are. If there is a choice, score them."""
         game, moves = self.game, self.game.moves
@@ -306,9 +308,15 @@ class Features:
                 id = moves.id(row, self.choices[move])
                 step += game.number[id] != previous
                 previous = game.number[id]
+                if previous > _MOST_TRICKS and step & step - 1:
+                    # Of a long ladder of bids, a few rungs are worth the time.
+                    self.scores[move], self.last_cue[move] = _SHUNNED, cues
+                    continue
                 self._call(move, row, seat, id, step, best)
                 # Before any learning, each verb is about as likely, and low bids are the likelier.
-                self.scores[move] = -log((1.0 + step) * (1.0 + step / 8) * min(end - start, 3))
+                odds = (1.0 + step) * (1.0 + step / 8) * min(end - start, 3)
+                level = previous - step if 0 < previous <= _MOST_TRICKS else 0
+                self.scores[move] = -log(odds) - _CLIMB * level
             start = end
 
     def _trait(self, move: int, trait: int, code: int) -> None:
@@ -415,6 +423,13 @@ class Features:
         n = self._cue(n, 27, glance.points(hand) // 8, _VERB)
         n = self._cue(n, 28, size * 16 + min(int(row[game.tricks + seat]), 15), _VERB)
         n = self._cue(n, 29, glance.points(row[game.won + seat]) // 6, _VERB)
+        # Which side of each mark a hand lies on, so that a rare one gets what its like have taught.
+        honours = glance.honours(self.rankings.find(row, -1, 0), hand)
+        for mark in range(1, _MARKS + 1):
+            is_over = strength * game.seats * 4 >= (mark + 1) * size * TRICK
+            n = self._cue(n, 31, (role * 8 + mark) * 2 + is_over, _VERB)
+            n = self._cue(n, 32, (role * 8 + mark) * 2 + (5 * honours >= mark * size), _VERB)
+        n = self._cue(n, 33, honours // 4 * 64 + role, _MOVE)
         if row[game.trick]:
             n = self._cue(n, 30, glance.relation(seat, glance.winner(row)) * 16 + rough, _VERB)
         for variable in range(len(game.slot)):

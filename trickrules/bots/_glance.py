@@ -175,6 +175,14 @@ class Glance:
                 total += 14 >> min(above, 4)
         return total + 6 * max((hand & trumps).bit_count() - 3, 0)
 
+    def honours(self, place: int, hand: Word) -> int:
+        """Four points for the top card of a group, three for the next, and so on."""
+        total = 0
+        while hand:
+            total += max(4 - self.rankings.above[place + low(hand)].bit_count(), 0)
+            hand &= hand - 1
+        return total
+
     def danger(self, place: int, hand: Word, unseen: Word) -> int:
         """How hard it would find it to lose every trick: its high cards without low ones under."""
         total, rest = 0, hand

@@ -69,6 +69,8 @@ class Layout:
     ranks_in_secret: bool
 
     # Slots, or -1 for one that the game lacks.
+    switch: int
+    """The first after the position's own."""
     mover: int
     to_play: int
     hand: int
@@ -123,6 +125,7 @@ class Layout:
 
     # By offer.
     is_trick: Ints
+    is_secret: Ints
     takes_cards: Ints
     offer_salt: Ints
 
@@ -167,6 +170,7 @@ class Layout:
             seats=program.seat_count,
             everything=pack.everything,
             ranks_in_secret=program.ranks_in_secret,
+            switch=program.size,
             mover=program.mover,
             to_play=program.to_play,
             hand=slot("hand"),
@@ -205,6 +209,7 @@ class Layout:
             supposed_value=ints(value for _, value, _ in supposed),
             supposition_of_suit=ints(_supposition(supposed, suit.name) for suit in pack.suits),
             is_trick=ints(offer.kind is ir.MoveKind.TRICK for offer in moves.offers),
+            is_secret=ints(offer.secret for offer in moves.offers),
             takes_cards=ints(program.verbs[offer.verb].takes_cards for offer in moves.offers),
             offer_salt=ints(
                 _salt(f"{steps[o.block]} {program.verbs[o.verb].name}") for o in moves.offers

@@ -2,7 +2,7 @@
 
 Random matches first show what wins. Then one position after another is played out several times by
 the policy, for every seat, and the moves of the plays that went better than the rest become more
-likely (REINFORCE, with Adagrad's steps). Comparing plays of one deal takes out most of the luck.
+likely (REINFORCE, with steps like Adagrad's). Comparing plays of one deal takes out much luck.
 """
 
 from math import sqrt
@@ -38,21 +38,32 @@ _LEAST_SURVEY: Final = 20_000
 _MOST_SURVEY: Final = 400_000
 """In random decisions."""
 _FEWEST_MIDWAY: Final = 150
+_FEWEST_OF_ITS_OWN: Final = 600
+"""How many cases the judge needs from random matches, and then from the policy's."""
 _ENOUGH: Final = 0.5
 """The share of the doubt about the winner that a useful judge removes, given a match's end."""
 
-_PLAYS: Final = 4
+_PLAYS: Final = 5
 """Of each position."""
 _UPDATES: Final = 400
-_RATE: Final = 0.15
+_RATE: Final = 0.2
 _DAMPING: Final = 4.0
 """Keeps the first few sightings of a feature from moving its weight far."""
 _CURIOSITY: Final = 0.02
 _ASK_CURIOSITY: Final = 0.03
 """The reward for keeping several moves likely, so that none is given up too early."""
 _MEMORY: Final = 0.99
+"""How much of its past slopes a weight remembers at each update."""
 _OWN: Final = 0.3
-_START: Final = 0.5
+"""How far a position's rewards are scaled by their own spread, and not by the usual one."""
+_FROM_THE_START: Final = 0.35
+_FROM_A_CALL: Final = 0.3
+"""The shares of positions that begin a round, and that are at a call. The rest are at a card."""
+_ATTEMPTS: Final = 3
+_RASH: Final = 0.15
+"""The share of the calls on the way to a position that are bold."""
+_BOLD: Final = 0.3
+"""The sharpness of a bold call, which keeps unlikely ones in practice."""
 _TAPE: Final = 1 << 17
 _FAINT: Final = 0.004
 """A move whose chance is this close to what happened teaches too little to be worth the time."""
@@ -105,9 +116,8 @@ def learn(program: Program, game: Layout, seed: int, work: int) -> Learnt:
     updates = max(min(_UPDATES, work // 2500), 1)
     for update in range(updates + 1):
         # At the end the leader always wins, so weights from there are too sure of themselves.
-        if update in (0, updates // 3, updates) and results.midway.count[0] >= _FEWEST_MIDWAY * (
-            4 if update else 1
-        ):
+        fewest = _FEWEST_OF_ITS_OWN if update else _FEWEST_MIDWAY
+        if update in (0, updates // 3, updates) and results.midway.count[0] >= fewest:
             do(_FIT_MIDWAY, 0, 0.0)
             results.midway.count[0], practice.spread[1] = 0, 0.0
         if update < updates:
@@ -194,49 +204,70 @@ class _Practice:
 
     def _study(self, curiosity: float) -> None:
         """Play the rest of a round several times over, and then go on from the last of them."""
-        size, deals = self.switch + 1, self._dice.below(1 << 62)
-        if not self._find_fork():
-            self._begin()
-            return
+        size, deals, lot = self.switch + 1, self._dice.below(1 << 62), self._dice.fraction()
+        self.tally[_WORK] += 1
+        if lot > _FROM_THE_START:
+            is_call = lot < _FROM_THE_START + _FROM_A_CALL
+            copy(self._trial, 0, self.row, 0, size)
+            # A policy that cannot yet make a contract soon stops bidding, and would never learn to
+            # make one. So if a round is thrown in, it is tried again with every call a rash one.
+            for attempt in range(_ATTEMPTS):
+                copy(self.row, 0, self._trial, 0, size)
+                if self._find_fork(is_call, 1.0 if attempt else _RASH):
+                    break
         self.tally[_TAPED] = 0
         for play in range(_PLAYS):
             copy(self._trial, 0, self.row, 0, size)
             self._trial[self.switch] = self.horizon[0] == 0
             self._other_deals.load(deals)
-            if not self._play(play, curiosity):
+            if not self._play(play, curiosity, lot > _FROM_THE_START):
                 self._begin()
                 return
         self._credit()
         copy(self.row, 0, self._trial, 0, size)
         self._go_on()
 
-    def _find_fork(self) -> bool:
-        """Bids are learnt from plays of a whole round, and cards best from plays of a contract."""
-        row, game = self.row, self.chooser.game
-        self.tally[_WORK] += 1
-        if self._dice.fraction() < _START:
-            return True
+    def _find_fork(self, is_call: bool, rashness: float) -> bool:
+        """Move on to a call or a card, taken at random, and say whether play got to a trick."""
+        row, game, size = self.row, self.chooser.game, self.switch + 1
         cards = self._dice.below(self.tally[_ROUND_LENGTH] + 1) * self._dice.below(2)
-        copy(self._fork, 0, row, 0, self.switch + 1)
+        calls, is_played = 0, False
+        copy(self._fork, 0, row, 0, size)
         for _ in range(LONGEST_ROUND):
             if row[ir.POINT] < 0:
-                copy(row, 0, self._fork, 0, self.switch + 1)
                 break
             count = self.chooser.weigh(row)
             self.tally[_WORK] += count
+            if self._is_card(count):
+                cards, is_played = cards - 1, True
+                if is_call and calls:
+                    break
+                if cards < 0:
+                    return True
+            elif count > 1:
+                calls += 1
+                if self._dice.below(calls) == 0:
+                    copy(self._fork, 0, row, 0, size)
+                if self._dice.fraction() < rashness:
+                    self.chooser.soften(count, _BOLD)
             choice = self.chooser.features.choices[self.chooser.draw(count, self._dice)]
-            cards -= game.is_trick[game.moves.offer(choice)]
-            if cards < 0:
-                break
             if game.moves.make(row, choice, self._deals) >= 0:
-                return False
-        return True
+                break
+        copy(row, 0, self._fork, 0, size)
+        return is_played
 
-    def _play(self, play: int, curiosity: float) -> bool:
+    def _is_card(self, count: int) -> bool:
+        """Whether all the moves just weighed are cards for a trick."""
+        game = self.chooser.game
+        return game.is_trick[game.moves.offer(self.chooser.features.choices[count - 1])] != 0
+
+    def _play(self, play: int, curiosity: float, is_bold: bool) -> bool:
         row, chooser, judge, game = self._trial, self.chooser, self.judge, self.chooser.game
         made = 0
         while row[ir.POINT] >= 0 and made < (self.horizon[0] or LONGEST_ROUND):
             count = chooser.weigh(row)
+            if is_bold and not made and count > 1 and not self._is_card(count):
+                chooser.soften(count, _BOLD)
             move = chooser.draw(count, self._dice)
             if count > 1:
                 reward = play * judge.teams + game.team[int(row[ir.TURN])]
@@ -256,9 +287,8 @@ class _Practice:
 
     def _tape(self, count: int, chosen: int, reward: int, curiosity: float) -> None:
         """Note how each weight would make a move likelier, until it is known whether it should."""
-        features, chances, game = self.chooser.features, self.chooser.chances, self.chooser.game
-        is_trick = game.is_trick[game.moves.offer(features.choices[count - 1])]
-        curiosity *= _CURIOSITY if is_trick else _ASK_CURIOSITY
+        features, chances = self.chooser.features, self.chooser.chances
+        curiosity *= _CURIOSITY if self._is_card(count) else _ASK_CURIOSITY
         mean, taped = 0.0, self.tally[_TAPED]
         for move in range(count):
             mean += chances[move] * features.scores[move]

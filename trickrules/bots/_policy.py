@@ -36,7 +36,7 @@ _LONGEST_TEXT: Final = 1_000_000
 _STEPS: Final = 256
 """A weight is kept in 16 bits, as a whole number of these parts of one."""
 
-_WORK: Final = {"native": 12_000_000, "python": 150_000}
+_WORK: Final = {"native": 18_000_000, "python": 150_000}
 """What an `effort` of 1 buys."""
 
 _learning_one: Final = threading.Lock()

@@ -1,20 +1,20 @@
 """The search for one decision: plans meet the same worlds, and the worse ones drop out."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, chain
-from math import ceil, inf, isqrt, log2, sqrt
+from math import ceil, inf, log2, sqrt
 from random import Random
 from typing import Final
 
-from trickrules import sampling
+from trickrules import ir, sampling
 from trickrules.backends.batch import Engine
-from trickrules.backends.routines import Words, floats, ints
+from trickrules.backends.routines import Dice, floats, ints
 from trickrules.bots import _layout, _plans, _policy
 from trickrules.bots._chooser import Chooser
 from trickrules.bots._policy import Policy
-from trickrules.bots._trials import Tally, Trials
+from trickrules.bots._trials import Listener, Pool, Tally, Trials
 from trickrules.bots._value import Judge
 from trickrules.engine import internals
 from trickrules.engine.cards import Move
@@ -23,18 +23,27 @@ from trickrules.engine.view import View
 from trickrules.errors import SampleError
 from trickrules.sampling import deadline
 
-_SHARPNESS: Final = 1.5
+_IN_ROLLOUTS: Final = 1.5
+_IN_OTHERS: Final = 0.8
+_IN_A_BEGINNER: Final = 0.8
+"""The sharpness of the policy."""
+_LEAST_IMPULSE: Final = 0.1
+"""A beginner makes no move that the policy likes less than this, beside its favourite."""
+
 _TRUST: Final = 0.3
 """By how many standard errors a plan must beat one that the policy likes `e` times as much."""
-_MOST_DOUBT: Final = 6.0
+_BLUFF: Final = 0.12
+"""For a call, this share of one rollout's scatter is added to the standard error. An odd call may
+gain only by fooling the policy, and no number of rollouts would show that."""
+_MOST_DOUBT: Final = 12.0
 """No plan counts as more than `e` to this power less likely than the policy's favourite."""
 _FEWEST_WORLDS: Final = 4
 """Before any plan is dropped."""
-_ROLLOUTS_A_PLAN: Final = 40
+_ROLLOUTS_A_RUN: Final = 40
 _MOST_RUNS: Final = 24
-_BEGINNER: Final = 0.8
-_LEAST_IMPULSE: Final = 0.1
-"""A beginner makes no move that the policy likes less than this, beside its favourite."""
+_LARGEST_POOL: Final = 2048
+_ROLLOUTS_A_SECOND: Final = {"native": 20_000, "python": 100}
+"""Roughly, to size the steps between looks at the clock."""
 
 
 class Searcher(threading.local):
@@ -45,14 +54,18 @@ class Searcher(threading.local):
         self.program, on = internals.program(game), _layout.layout(game, engine)
         self.machine = on.moves.machine
         self.chooser = Chooser.of(on, weights)
-        self.beginner = Chooser.of(on, weights, _BEGINNER, forgets=True)
-        judge = Judge.of(self.program, holdings)
-        trials = Trials.of(Chooser.of(on, weights, _SHARPNESS), judge, horizon)
-        self._run = self.machine.workshop.bind(trials.run)
-        self.machine.workshop.bind(self.chooser.weigh)
+        self.beginner = Chooser.of(on, weights, _IN_A_BEGINNER, forgets=True)
+        shop, judge = self.machine.workshop, Judge.of(self.program, holdings)
+        player = Chooser.of(on, weights, _IN_ROLLOUTS)
+        self._run = shop.bind(
+            Trials(player, judge, horizon, self.machine.row(), Dice(), Dice()).run
+        )
+        self.hear = shop.bind(Listener(Chooser.of(on, weights, _IN_OTHERS), Dice()).hear)
+        shop.bind(self.chooser.weigh)
+        sampling.prepare(game, shop)
 
-    def roll(self, world: Words, tally: Tally, first: int, last: int, count: int, key: int) -> None:
-        self._run(world, tally, first, last, count, key)
+    def roll(self, pool: Pool, turns: range, tally: Tally, places: range) -> None:
+        self._run(pool, turns.start, turns.stop, tally, places.start, places.stop)
 
 
 @lru_cache(maxsize=16)
@@ -73,14 +86,14 @@ class Race:
     ) -> None:
         self._searcher, self._view, self._random, self._clock = searcher, view, random, clock
         self._end = inf if seconds is None else clock() + seconds
-        self._met = self._spent = 0
-        self._worth = 0.0
-        """The favourite's, added up over the worlds."""
+        self._pace = _ROLLOUTS_A_SECOND[searcher.machine.workshop.engine]
+        self._expected = inf if seconds is None else seconds * self._pace
+        self._met = self._spent = self._turn = 0
 
     def impulse(self) -> dict[Move, float]:
         """The one move that a beginner makes. The world is only a frame for what the seat sees."""
         with deadline.until(self._is_late):
-            chances = _plans.chances(self._searcher.beginner, next(self._worlds()))
+            chances = _plans.chances(self._searcher.beginner, self._worlds(1).rows[0])
         least = _LEAST_IMPULSE * max(chances.values())
         weights = [chance if chance >= least else 0.0 for chance in chances.values()]
         return {self._random.choices(self._view.moves, weights)[0]: 1.0}
@@ -90,95 +103,109 @@ class Race:
 
         It is empty if the time ran out before there was a world.
         """
+        self._expected = min(self._expected, rollouts or inf)
         try:
             with deadline.until(self._is_late):
-                self._run_stages(rollouts)
+                self._run_stages(rollouts or inf)
         except SampleError:
             if not self._met and not self._is_late():
                 raise
         return self._estimates() if self._met else {}
 
-    def _worlds(self) -> Iterator[Words]:
-        machine, size = self._searcher.machine, self._searcher.program.size
-        for world in sampling.positions(self._view, self._random):
-            yield machine.row(world[:size])
-
     def _is_late(self) -> bool:
         return self._end < inf and self._clock() >= self._end
 
-    def _run_stages(self, rollouts: int | None) -> None:
-        worlds = self._worlds()
-        # The first world is the dearest, and must not use up the first stage's time.
-        first = next(worlds)
-        self._line_up(first, rollouts)
-        worlds, stages = chain([first], worlds), max(ceil(log2(len(self._in))), 1)
+    def _worlds(self, count: int) -> sampling.Worlds:
+        seed = self._random.getrandbits(64)
+        return sampling.worlds(self._view, self._searcher.machine, count, seed)
+
+    def _worlds_in_time(self, count: int) -> sampling.Worlds:
+        """They get half the time that is left, or all of it if not even one is found in that."""
+        halfway = (self._clock() + self._end) / 2
+        with suppress(SampleError), deadline.until(lambda: self._clock() >= halfway):
+            return self._worlds(count)
+        return self._worlds(1)
+
+    def _fill_pool(self) -> None:
+        # Two plans or more share the rollouts, so half as many worlds are enough.
+        size = ceil(min(self._expected / 2, _LARGEST_POOL))
+        if self._end == inf:
+            worlds = self._worlds(size)
+        else:
+            size = min(size, self._pace // 4)
+            worlds = self._worlds_in_time(size)
+        self._pool = Pool(worlds, floats(size), ints(size), self._random.getrandbits(63))
+        self._turn, heard, seat = 0, 0, worlds.rows[0][ir.TURN]
+        step = size if self._end == inf else self._pace // 100
+        while heard < worlds.count and not (heard and self._is_late()):
+            self._searcher.hear(self._pool, heard, min(heard + step, worlds.count), seat)
+            heard += step
+
+    def _run_stages(self, rollouts: float) -> None:
+        self._fill_pool()
+        searcher, width = self._searcher, int(min(self._expected / _ROLLOUTS_A_RUN, _MOST_RUNS))
+        world = self._pool.worlds.rows[0]
+        self._plans = _plans.plans(searcher.chooser, searcher.program, world, width)
+        offers = searcher.program.points[world[ir.POINT]].offers
+        is_call = not any(searcher.program.verbs[offer.verb].takes_cards for offer in offers)
+        self._bluff = _BLUFF if is_call else 0.0
+        self._in = list(range(len(self._plans)))
+        self._tally = Tally.of([plan.ids for plan in self._plans])
+        if self._end < inf and not self._try_one_by_one():
+            return
+        stages = max(ceil(log2(len(self._in))), 1)
         for stage in range(1, stages + 1):
             now = self._clock() if self._end < inf else 0.0
             limit = now + (self._end - now) / (stages - stage + 1)
-            for count in self._batches(rollouts, stage / stages):
-                if self._met and self._end < inf and self._clock() >= limit:
+            while (left := (rollouts * stage / stages - self._spent) / len(self._in)) >= 1:
+                if self._end < inf and self._clock() >= limit:
                     break
-                if not self._try(next(worlds), count):
-                    return
+                self._try(
+                    left if self._end == inf else min(left, self._pace / 1000 / len(self._in))
+                )
+            if not self._met:
+                self._try(1)
+            if self._is_late():
+                return
             if stage < stages and self._met >= _FEWEST_WORLDS:
                 self._halve()
 
-    def _line_up(self, world: Words, rollouts: int | None) -> None:
-        width = min(rollouts // _ROLLOUTS_A_PLAN, _MOST_RUNS) if rollouts else _MOST_RUNS
-        plans = _plans.plans(self._searcher.chooser, self._searcher.program, world, width)
-        self._plans, self._in = plans, list(range(len(plans)))
-        self._tally = Tally(
-            ints(id for plan in plans for id in plan.ids),
-            ints(accumulate((len(plan.ids) for plan in plans), initial=0)),
-            ints(self._in),
-            floats(len(plans)),
-        )
-        self._counts = [0] * len(plans)
-        self._leads, self._squares = [0.0] * len(plans), [0.0] * len(plans)
+    def _try(self, worlds: float) -> None:
+        """Try the plans in at least one more world, and at most so many."""
+        if self._turn == len(self._pool.order):
+            self._fill_pool()
+        turns = range(self._turn, len(self._pool.order))[: max(int(worlds), 1)]
+        self._searcher.roll(self._pool, turns, self._tally, range(len(self._in)))
+        self._turn, self._met = turns.stop, self._met + len(turns)
+        self._spent += len(turns) * len(self._in)
 
-    def _batches(self, rollouts: int | None, share: float) -> Iterator[int]:
-        """How many rollouts each plan gets in each world. A world costs more than a rollout."""
-        while rollouts is None:
-            yield 1
-        goal, batch = round(rollouts * share), isqrt(rollouts) // 16 + 1
-        while (left := (goal - self._spent) // len(self._in)) > 0 or not self._met:
-            yield max(min(batch, left), 1) if self._end == inf else 1
-
-    def _try(self, world: Words, count: int) -> bool:
-        """Try the plans in one more world, and say whether there was time for them all."""
-        key, tried = self._random.getrandbits(63), 0
-        step = len(self._in) if self._end == inf or self._met else 1
-        while tried < len(self._in) and not (tried and self._is_late()):
-            self._searcher.roll(world, self._tally, tried, tried + step, count, key)
-            tried += step
-        worths = self._tally.worths
-        for plan in self._in[:tried]:
-            lead = worths[plan] - worths[0]
-            self._counts[plan] += 1
-            self._leads[plan] += lead
-            self._squares[plan] += lead * lead
-        self._worth += worths[0]
-        self._met += 1
-        self._spent += count * tried
-        return tried == len(self._in)
+    def _try_one_by_one(self) -> bool:
+        """Try the plans in a first world, and say whether there was time for them all."""
+        self._turn = self._met = 1
+        for place in self._in:
+            if place and self._is_late():
+                return False
+            self._searcher.roll(self._pool, range(1), self._tally, range(place, place + 1))
+            self._spent += 1
+        return True
 
     def _standings(self) -> list[float]:
         """Each plan's lead over the favourite, less what could be luck, by the policy's doubts."""
+        tally = self._tally
+        rows = [
+            (tally.counts[n], tally.leads[n], tally.squares[n]) for n in range(len(self._plans))
+        ]
         # A few worlds say too little of the scatter, so all of a lead is then put down to luck.
         scatters = [
             max(squares - leads * leads / count, 0) if count >= _FEWEST_WORLDS else squares
-            for count, leads, squares in zip(self._counts, self._leads, self._squares, strict=True)
+            for count, leads, squares in rows
         ]
-        usual, found = sum(scatters) / max(sum(self._counts[1:]), 1), []
-        for plan, count, leads, scatter in zip(
-            self._plans, self._counts, self._leads, scatters, strict=True
-        ):
-            if not count:
-                found.append(-1.0)
-                continue
-            error = sqrt(scatter + usual) / count
-            doubt = self._plans[0].liking - plan.liking
-            found.append(round(leads / count - _TRUST * error * min(doubt, _MOST_DOUBT), 7))
+        usual = sum(scatters) / max(sum(count for count, _, _ in rows[1:]), 1)
+        found = []
+        for plan, (count, leads, _), scatter in zip(self._plans, rows, scatters, strict=True):
+            doubt = min(self._plans[0].liking - plan.liking, _MOST_DOUBT)
+            luck = _TRUST * doubt * sqrt(scatter + usual) * (1 + self._bluff * sqrt(count))
+            found.append(round((leads - luck) / count, 7) if count else -1.0)
         return found
 
     def _halve(self) -> None:
@@ -188,14 +215,12 @@ class Race:
             self._tally.still_in[place] = plan
 
     def _estimates(self) -> dict[Move, float]:
-        standings, found = self._standings(), dict[Move, float]()
-        by_id = {move.id: move for move in self._view.moves}
+        standings, by_id = self._standings(), {move.id: move for move in self._view.moves}
         # A plan that was dropped met fewer worlds, so it must not end up first by luck.
         ceiling = max(standings[plan] for plan in self._in) - 1e-9
+        base, found = self._tally.first[1] / self._met, dict[Move, float]()
         for index, (plan, standing) in enumerate(zip(self._plans, standings, strict=True)):
-            worth = self._worth / self._met + (
-                standing if index in self._in else min(standing, ceiling)
-            )
+            worth = base + (standing if index in self._in else min(standing, ceiling))
             for first in sorted(plan.firsts):
                 found[by_id[first]] = max(found.get(by_id[first], 0.0), min(worth, 1.0))
         return found

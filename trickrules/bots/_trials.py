@@ -1,14 +1,35 @@
-"""The routines of a search: they try plans in a world, and play on by the policy."""
+"""The routines of a search: they weigh worlds, and try plans in them."""
 
-from typing import Self
+from itertools import accumulate
+from math import exp, log
+from typing import Final, Self
 
 from attrs import frozen
 
 from trickrules import ir
-from trickrules.backends.routines import Dice, Floats, Ints, Words, apart, copy
+from trickrules.backends.routines import Dice, Floats, Ints, Words, apart, copy, floats, ints
 from trickrules.bots._chooser import Chooser
 from trickrules.bots._learning import LONGEST_ROUND
 from trickrules.bots._value import Judge
+from trickrules.sampling import Worlds
+
+_WHIM: Final = 0.1
+"""The chance that another player makes any move at all, whatever the policy would do."""
+_SECRET_SHARE: Final = 0.5
+"""How much a secret move counts. It is a blind guess, so it fits badly even in a good world."""
+_EFFECTIVE: Final = 0.15
+"""The weights are softened until they are worth at least this share of as many equal worlds."""
+
+
+@frozen(eq=False)
+class Pool:
+    """Some worlds, and the order in which to meet them."""
+
+    worlds: Worlds
+    fits: Floats
+    """By world: the log of the chance that the policy makes the others' moves."""
+    order: Ints
+    key: int
 
 
 @frozen(eq=False)
@@ -18,49 +39,120 @@ class Tally:
     ids: Ints
     starts: Ints
     still_in: Ints
-    worths: Floats
-    """By plan, in the latest world."""
+    first: Floats
+    """What plan 0 was worth in the latest world, and in all."""
+    counts: Ints
+    """By plan: how many worlds it has met."""
+    leads: Floats
+    """By plan: its leads over plan 0 in those worlds, added up."""
+    squares: Floats
+
+    @classmethod
+    def of(cls, plans: list[tuple[int, ...]]) -> Self:
+        count = len(plans)
+        return cls(
+            ints(id for plan in plans for id in plan),
+            ints(accumulate(map(len, plans), initial=0)),
+            ints(range(count)),
+            floats(2),
+            ints(count),
+            floats(count),
+            floats(count),
+        )
+
+
+@frozen(eq=False)
+class Listener:
+    """Weighs worlds by how well the others' moves suit the cards that they hold there."""
+
+    chooser: Chooser
+    _dice: Dice
+
+    @apart
+    def hear(self, pool: Pool, start: int, stop: int, seat: int) -> None:
+        """Fill in some more of `fits`, and then draw `order` from all the worlds so far."""
+        for world in range(start, stop):
+            pool.fits[world] = self._fit(pool.worlds, world, seat)
+        top = pool.fits[0]
+        for world in range(stop):
+            top = max(top, pool.fits[world])
+        power, total = 1.0, 0.0
+        while True:
+            total = squares = 0.0
+            for world in range(stop):
+                weight = exp(power * (pool.fits[world] - top))
+                total, squares = total + weight, squares + weight * weight
+            if total * total / squares >= min(stop / 2, 4 + _EFFECTIVE * stop):
+                break
+            power *= 0.8
+        # Draws at even steps through the weights, shuffled so that any few are a fair sample.
+        order, dice = pool.order, self._dice
+        dice.load(pool.key)
+        world, left = -1, dice.fraction() * total / len(order)
+        for place in range(len(order)):
+            while left >= 0 and world < stop - 1:
+                world += 1
+                left -= exp(power * (pool.fits[world] - top))
+            left += total / len(order)
+            other = dice.below(place + 1)
+            order[place] = order[other]
+            order[other] = world
+
+    def _fit(self, worlds: Worlds, world: int, seat: int) -> float:
+        chooser, row, game, total = self.chooser, worlds.row, self.chooser.game, 0.0
+        step = worlds.first(world)
+        while step >= 0:
+            if row[ir.TURN] != seat:
+                count, made = chooser.weigh(row), game.moves.find(row, worlds.move(step))
+                for move in range(count):
+                    if count > 1 and chooser.features.choices[move] == made:
+                        fit = log((1 - _WHIM) * chooser.chances[move] + _WHIM / count)
+                        total += fit * (
+                            _SECRET_SHARE if game.is_secret[game.moves.offer(made)] else 1
+                        )
+            step = worlds.after(step)
+        return total
 
 
 @frozen(eq=False)
 class Trials:
-    """Each thread needs its own."""
+    """Tries plans in worlds, and plays on by the policy."""
 
     chooser: Chooser
     judge: Judge
     horizon: int
-    switch: int
-    """The slot after a position's own, which stops play between rounds."""
     _row: Words
     _dice: Dice
     _deals: Dice
 
-    @classmethod
-    def of(cls, chooser: Chooser, judge: Judge, horizon: int) -> Self:
-        machine = chooser.game.moves.machine
-        return cls(chooser, judge, horizon, machine.size - 1, machine.row(), Dice(), Dice())
-
     @apart
-    def run(self, world: Words, plans: Tally, first: int, last: int, count: int, key: int) -> None:
-        """Set the `worths` of some of the plans that are still in, from so many rollouts each.
+    def run(self, pool: Pool, start: int, stop: int, tally: Tally, first: int, last: int) -> None:
+        """Try part of `tally.still_in` in part of `pool.order`. All meet the same dice."""
+        for turn in range(start, stop):
+            for place in range(first, last):
+                plan = tally.still_in[place]
+                self._dice.start(pool.key, 2 * turn)
+                self._deals.start(pool.key, 2 * turn + 1)
+                worth = self._worth(pool.worlds.rows[pool.order[turn]], tally, plan)
+                if plan == 0:
+                    tally.first[0] = worth
+                    tally.first[1] += worth
+                lead = worth - tally.first[0]
+                tally.counts[plan] += 1
+                tally.leads[plan] += lead
+                tally.squares[plan] += lead * lead
 
-        All meet the same random numbers. A line on which the ruleset fails is worth nothing.
-        """
-        row, moves, seat = self._row, self.chooser.game.moves, int(world[ir.TURN])
-        for place in range(first, last):
-            plan, total = plans.still_in[place], 0.0
-            for rollout in range(count):
-                copy(row, 0, world, 0, self.switch)
-                row[self.switch] = self.horizon == 0
-                self._dice.start(key, 2 * rollout)
-                self._deals.start(key, 2 * rollout + 1)
-                is_sound = True
-                for step in range(plans.starts[plan], plans.starts[plan + 1]):
-                    choice = moves.find(row, plans.ids[step])
-                    if not is_sound or choice < 0 or row[ir.TURN] != seat:
-                        break
-                    is_sound = moves.make(row, choice, self._deals) < 0
-                most = self.horizon or LONGEST_ROUND
-                if is_sound and self.chooser.play_on(row, most, self._dice, self._deals):
-                    total += self.judge.worth(row, self.chooser.game.team[seat])
-            plans.worths[plan] = total / count
+    def _worth(self, world: Words, tally: Tally, plan: int) -> float:
+        """A line on which the ruleset fails is worth nothing."""
+        row, game, seat = self._row, self.chooser.game, int(world[ir.TURN])
+        copy(row, 0, world, 0, game.switch)
+        row[game.switch] = self.horizon == 0
+        for step in range(tally.starts[plan], tally.starts[plan + 1]):
+            choice = game.moves.find(row, tally.ids[step])
+            if choice < 0 or row[ir.TURN] != seat:
+                break
+            if game.moves.make(row, choice, self._deals) >= 0:
+                return 0.0
+        if not self.chooser.play_on(row, self.horizon or LONGEST_ROUND, self._dice, self._deals):
+            return 0.0
+        return self.judge.worth(row, game.team[seat])

@@ -205,7 +205,6 @@ class Cases:
         The result is the share of the doubt about the winner that they remove.
         """
         weights = self.judge.weights
-        clear(weights, 0, len(weights))
         for _ in range(_PASSES):
             for holding in range(len(weights)):
                 self._step(holding)
@@ -227,6 +226,7 @@ class Cases:
                 variance += value * value / cases
             slope -= mean
             curve -= mean * mean
+        # One that never differed between the teams keeps the weight that it had.
         if variance > 0:
             ridge = _RIDGE * variance
             step = (slope - ridge * judge.weights[holding]) / (curve + ridge)
