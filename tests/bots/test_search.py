@@ -2,17 +2,17 @@
 
 import pickle
 from functools import cache, partial
-from itertools import count, islice
+from itertools import count
 from random import Random
 
 import pytest
 
 import trickrules
-from tests.engine.positions import sealed_game
+from tests.engine.positions import sealed_game, search_positions
 from tests.engine.test_sampling import played
 from tests.engine.test_sampling_moves import RULES
 from tests.engine.test_sampling_rulesets import game as odd_game
-from trickrules import Policy, RandomBot, SearchBot, _extras, sampling
+from trickrules import Policy, RandomBot, SearchBot, _extras
 from trickrules.bots import _learning, _policy, _race, _search
 from trickrules.sampling import puzzle, rehearsal
 
@@ -312,7 +312,7 @@ def test_its_worlds_differ_and_keep_what_the_seat_knows(name):
     for _ in range(42 if name in ("hearts", "cucumber") else 20):
         state = state.apply(rng.choice(state.moves))
     view, program = state.view(state.turn), state._runtime.program
-    worlds = list(islice(sampling.positions(view, rng), 60))
+    worlds = search_positions(view, 60)
     assert len({tuple(world[: program.size]) for world in worlds}) > 40
     for world in worlds:
         assert state._runtime.redaction.visible(world, view.seat) == view._slots
@@ -324,7 +324,7 @@ def test_its_worlds_keep_a_known_void():
     game = trickrules.load("hearts", no_passing=True)
     view = game.start(seed=1, deals=[deal]).apply("play 2C").apply("play 2D").view(2)
     hand = game._runtime.program.built_in["hand"].slot + 1
-    worlds = list(islice(sampling.positions(view, Random(0)), 100))
+    worlds = search_positions(view, 100)
     held = {c.suit for w in worlds for i, c in enumerate(game.deck) if w[hand] >> i & 1}
     assert held == {"diamonds", "hearts", "spades"}
 

@@ -446,6 +446,13 @@ def played_out(view: View, many: sampling.Worlds, index: int, before=(None, None
     return state
 
 
+def search_positions(view: View, count: int) -> list[list[int]]:
+    machine = internals.runtime(view).moves("python").machine
+    many = sampling.worlds(view, machine, count, 0)
+    assert many.count == count
+    return [many.rows[index] for index in range(count)]
+
+
 def drawn_together(view: View, draws: int, engine: str) -> Counter:
     """So many of `sampling.worlds`, a few hundred at a time."""
     machine, drawn = internals.runtime(view).moves(engine).machine, Counter()

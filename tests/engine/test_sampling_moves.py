@@ -1,16 +1,12 @@
 """`view.sample` with picks, answers given together, open tricks and declarations."""
 
-from itertools import islice
-from random import Random
-
 import pytest
 
 import trickrules
 from tests.conformance.suite import CASES
-from tests.engine.positions import FOLLOW
+from tests.engine.positions import FOLLOW, search_positions
 from tests.engine.test_sampling import after, cards_seen_in, played, view_of
 from tests.engine.test_sampling_rulesets import game
-from trickrules import sampling
 from trickrules.engine import internals
 from trickrules.sampling import history, puzzle
 
@@ -157,7 +153,7 @@ def test_views_that_differ_only_in_the_order_of_my_picks_get_their_own_samples()
 
 def test_a_world_for_a_search_offers_the_moves_of_a_seat_that_answers_out_of_turn():
     view = game(PASSING, players=3).start(seed=1).view(2)
-    for world in islice(sampling.positions(view, Random(0)), 40):
+    for world in search_positions(view, 40):
         assert internals.runtime(view).legality.moves(world) == view.moves
 
 

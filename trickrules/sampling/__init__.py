@@ -20,10 +20,10 @@ from trickrules.engine import internals
 from trickrules.engine.state import State
 from trickrules.engine.view import View
 from trickrules.sampling import history
-from trickrules.sampling.many import positions, prepare, worlds
+from trickrules.sampling.many import prepare, worlds
 from trickrules.sampling.replay import Worlds
 
-__all__ = ["Worlds", "positions", "prepare", "sample", "worlds"]
+__all__ = ["Worlds", "prepare", "sample", "worlds"]
 
 
 def sample(view: View, seed: int | None) -> State:

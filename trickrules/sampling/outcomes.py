@@ -62,8 +62,6 @@ class Outcome:
     """Whether every move was reached, legal or not."""
     tries: int = 0
     """How many rehearsals a climb took to get here."""
-    is_first_try: bool = False
-    """Whether the exclusions were enough, and no guess was turned down to get this one."""
 
 
 def difference(got: list[Entry], wanted: list[Entry], start: int) -> Fault:

@@ -1,10 +1,8 @@
 """The search for hidden cards and moves that explain some events."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
 from itertools import takewhile
 from math import exp, log1p
-from operator import or_
 from random import Random
 from typing import Final
 
@@ -79,7 +77,6 @@ class Puzzle:
             self._router.mix(freak, random, _LATER_SWEEPS)
             tried = self._rehearsal.run(router.contents(freak), {}, random)
             if tried.fault is None:
-                tried.is_first_try = True
                 yield tried
         fair = router.route(random)
         while fair and misses < len(self._efforts):
@@ -87,7 +84,6 @@ class Puzzle:
             outcome = self._guess(router.contents(fair), self._efforts[misses], random)
             misses += 1
             if outcome and outcome.fault is None:
-                outcome.is_first_try = misses == 1
                 sweeps, misses = _LATER_SWEEPS, 0
                 yield outcome
         # The rules tell more than the exclusions know. Find one solution, and walk among the rest.
@@ -126,14 +122,6 @@ class Puzzle:
 
     def transfers_named(self, index: int) -> list[int]:
         return self._rehearsal.transfers_named(index)
-
-    def room(self) -> dict[int, int]:
-        """The cards that each pile could hold now, as far as the flow and the exclusions tell."""
-        allowed = self._likely.allowed
-        return {
-            slot: reduce(or_, [allowed[node] for node in nodes], 0)
-            for slot, nodes in self._flow.ends.items()
-        }
 
     def _efforts_to_make(self) -> list[Effort | None]:
         """How each try for a solution gets its secret moves, the most even way first.
