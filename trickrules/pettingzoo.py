@@ -55,6 +55,10 @@ def env(
     return Env(loaded, payoff=payoff, max_decisions=max_decisions, render_mode=render_mode)
 
 
+_share_of_the_win = shares
+"""What a released pickle calls it."""
+
+
 class _Seats(dict[str, int]):
     def __missing__(self, agent: str) -> int:
         raise KeyError(f"there is no agent {agent!r}; they are {list(self)}")
@@ -193,6 +197,14 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        # The first release's pickles hold a state, and no table.
+        if "_table" not in saved:
+            Env.__init__(self, saved["game"])
+            if state := saved.pop("_state", None):
+                self._table.resume(state)
+        self.__dict__.update(saved)
 
     def _totals_at(self, state: State) -> list[float]:
         totals = [float(total) for total in (self._payoff or shares)(state)]

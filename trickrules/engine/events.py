@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import field, fields, frozen
 
+from trickrules._growing import Growing
 from trickrules.backends.journal import Entry
 from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.notation import Notation, plain
@@ -29,7 +30,7 @@ class Place:
 
 
 @frozen
-class Event:
+class Event(Growing):
     """The base of all events. `str()` gives a sentence.
 
     >>> import trickrules

@@ -13,6 +13,7 @@ from typing import Any, Literal, Self
 from attrs import asdict, frozen
 
 from trickrules import ir
+from trickrules._growing import Growing
 from trickrules.backends.python.runner import Observer
 from trickrules.compiler.pipeline import Compiled, compile_game, compile_whole
 from trickrules.engine import dealing, state
@@ -29,7 +30,7 @@ from trickrules.syntax import decode
 
 
 @frozen
-class Declared:
+class Declared(Growing):
     """A ruleset's variable, pile, pot or display, described for those who draw a table.
 
     >>> import trickrules

@@ -137,10 +137,14 @@ class Table:
         game, state = saved
         Table.__init__(self, game)
         if state is not None:
-            self._begin(internals.match(state))
-            # Answers that are not yet told are listed by seat, and one seat may give two.
-            left: defaultdict[int, deque[Move]] = defaultdict(deque)
-            for seat, move in state.history:
-                left[seat].append(move)
-            while own := left[self.slots[ir.TURN]]:
-                self.slots = self.after_move(own.popleft())
+            self.resume(state)
+
+    def resume(self, state: State) -> None:
+        """Play a state's match again, since a state lacks what a seat remembers."""
+        self._begin(internals.match(state))
+        # Answers that are not yet told are listed by seat, and one seat may give two.
+        left: defaultdict[int, deque[Move]] = defaultdict(deque)
+        for seat, move in state.history:
+            left[seat].append(move)
+        while own := left[self.slots[ir.TURN]]:
+            self.slots = self.after_move(own.popleft())

@@ -6,6 +6,7 @@ from typing import Any, Final, TypeAlias
 
 from attrs import Factory, define, frozen
 
+from trickrules._growing import Growing
 from trickrules.syntax import nodes
 from trickrules.syntax.source import Source
 
@@ -65,7 +66,7 @@ def is_on(key: str, values: Mapping[str, object]) -> bool:
 
 
 @frozen
-class Option:
+class Option(Growing):
     """An option or variant, as a ruleset declares it.
 
     >>> import trickrules
