@@ -89,25 +89,25 @@ def test_a_number_is_a_bid_when_bids_are_on_offer(tmp_path):
     out = sit(tmp_path, BIDS, "1\n2\n").out
     assert "bid 2..7   pass\n" in out
     assert "“1” is not a move in this game" in out
-    assert "You: bid 2." in out
+    assert "You bid 2." in out
 
 
 def test_a_number_that_two_verbs_take_is_not_guessed_at(tmp_path):
     out = sit(tmp_path, asking(["may bid n in 1..3", "may raise n in 3..4"]), "3\n4\n").out
     assert "Say which: `bid 3` or `raise 3`." in out
-    assert "You: raise 4." in out
+    assert "You raise 4." in out
 
 
 @pytest.mark.parametrize(
     ("offer", "typed", "told"),
     [
-        ("may call s in suits", "spades", "You: call spades ♠."),
-        ("may call s in suits", "h", "You: call hearts ♥."),
-        ("may call s in suits", "1", "You: call clubs ♣."),
-        ("may pick p in players", "bo", "You: pick Bo."),
-        ("may pick p in players", "pick Bo", "You: pick Bo."),
-        ("may pick p in players", "1", "You: pick Bo."),
-        ("may call c in deck", "4s", "You: call 4♠."),
+        ("may call s in suits", "spades", "You call spades ♠."),
+        ("may call s in suits", "h", "You call hearts ♥."),
+        ("may call s in suits", "1", "You call clubs ♣."),
+        ("may pick p in players", "bo", "You pick Bo."),
+        ("may pick p in players", "pick Bo", "You pick Bo."),
+        ("may pick p in players", "1", "You pick Bo."),
+        ("may call c in deck", "4s", "You call 4♠."),
     ],
 )
 def test_an_argument_alone_makes_its_move(tmp_path, offer, typed, told):
@@ -124,20 +124,20 @@ def test_runs_of_numbers_are_shortened(numbers, text):
 
 @pytest.mark.parametrize("typed", ["1 2 done", "2h, ks, done", "discard 2H KS done"])
 def test_discards_share_a_line_and_keep_the_marks_that_were_shown(tmp_path, typed):
-    assert "You: discard 2♥ K♠, done." in sit(tmp_path, DISCARDS, f"{typed}\n").out
+    assert "You discard 2♥ K♠." in sit(tmp_path, DISCARDS, f"{typed}\n").out
 
 
 def test_a_line_of_moves_stops_at_the_first_that_is_refused(tmp_path):
     out = sit(tmp_path, DISCARDS, "2H AH KS\n").out
-    assert "You: discard 2♥.\n" in out
+    assert "You discard 2♥.\n" in out
     assert "You cannot discard AH. The ace must stay (rule keep_ace)." in out
 
 
 def test_a_legal_move_wins_over_a_command_unless_it_has_a_slash(tmp_path):
     game = asking(["may quit", "may rebuy"])
-    assert "You: quit." in sit(tmp_path, game, "quit\n").out
+    assert "You quit." in sit(tmp_path, game, "quit\n").out
     left = sit(tmp_path, game, "/quit\nrebuy\n").out
-    assert "You:" not in left
+    assert "You quit" not in left
     assert left.endswith("You left the table in round 1.\n")
     assert "Trick 1" not in sit(tmp_path, game, "rebuy\nquit\nAH\n").out
 
@@ -183,7 +183,7 @@ def test_rules_help_log_and_table_leave_the_turn_as_it_was(tmp_path):
 def test_every_game_can_be_watched_to_its_end_within_80_columns(name):
     outcome = run("play", name, "--watch", "--seed", 1, "--ascii", typed=None)
     assert outcome.code == 0
-    assert re.search(r"wins? the match\.", outcome.words)
+    assert re.search(r"wins? the match\.|match ends in a tie\.", outcome.words)
     assert outcome.out.isascii()
     assert "\x1b" not in outcome.out
     assert max(map(len, outcome.out.split("\n"))) <= 80

@@ -31,7 +31,7 @@ def catalog(folder, entries):
 def test_moves_and_commands_are_typed_in_spanish_or_in_english():
     spanish = run(*JULEPE, typed="Entrar\ndescartar 4C 7C terminar\ndeshacer\nsalir\n").words
     assert "Te toca (entrar, pasar)>" in spanish
-    assert "Tú: descartar 4C 7C, terminar el descarte" in spanish
+    assert "Descartas 4C 7C" in spanish
     assert "Has deshecho `terminar`." in spanish
     assert spanish.endswith("Has dejado la mesa en la mano 1.")
     english = run(*JULEPE, typed="join\ndiscard 4C 7C done\nundo\nquit\n").words
@@ -61,7 +61,7 @@ def test_a_move_is_offered_by_its_label_which_can_be_typed(tmp_path):
     game = asking(['may close "close the talon"', "may pass"])
     words = sit(tmp_path, game, "Close the talon\n").words
     assert "[1] close the talon" in words
-    assert "You: close the talon." in words
+    assert "You close the talon." in words
 
 
 def test_the_score_sheet_has_a_row_for_each_finished_round(tmp_path):
@@ -88,7 +88,7 @@ def test_no_english_is_left_at_the_table_when_all_the_listed_texts_are_translate
     listed = texts.of_game(trickrules.load("julepe")) + texts.of_engine()
     entries = {text.key: (foreign(text.text),) for text in listed}
     plurals = catalogs.plurals_of(catalogs.TWO_FORMS)
-    whole = catalogs.Catalog("ru", entries, plurals, frozenset(), "")
+    whole = catalogs.Catalog("ru", entries, plurals, frozenset())
     path, save = tmp_path / "foreign.po", tmp_path / "1.json"
     path.write_text(templates.written(listed, Language("ru", (whole,))), encoding="utf-8")
     flags = ("--language", path, "--seed", 3, "--bots", "random", "--save", save)

@@ -37,27 +37,27 @@ PASSING = DUEL.replace(
 
 @pytest.mark.parametrize("typed", ["1\n3\n", "1 3\n", "bury 2H KS\n", "2h\nks\n"])
 def test_cards_are_picked_singly_or_on_a_line_and_keep_their_marks(tmp_path, typed):
-    assert "You: bury 2♥ K♠." in sit(tmp_path, BURY, typed).words
+    assert "You bury 2♥ K♠." in sit(tmp_path, BURY, typed).words
 
 
 def test_the_picks_so_far_are_ticked_and_not_told(tmp_path):
     words = sit(tmp_path, BURY, "1\n").words
     assert "[✓] [2] [3] Bury 2 cards. Picked 1 of 2: 2♥." in words
-    assert "You: bury" not in words
+    assert "You bury" not in words
 
 
 def test_enter_ends_a_choice_and_done_alone_chooses_nothing(tmp_path):
     game = BURY.replace("in 2 of", "in 0..2 of")
-    assert "You: bury A♥." in sit(tmp_path, game, "2\n\n").words
-    assert "You: bury no cards." in sit(tmp_path, game, "done\n").words
-    assert "You: bury" not in sit(tmp_path, game, "\n").words
+    assert "You bury A♥." in sit(tmp_path, game, "2\n\n").words
+    assert "You bury no cards." in sit(tmp_path, game, "done\n").words
+    assert "You bury" not in sit(tmp_path, game, "\n").words
 
 
 def test_undo_takes_back_one_pick_or_a_finished_choice_whole(tmp_path):
     words = sit(tmp_path, BURY, "1\nundo\n2 3\nundo\n1 2\n").words
     assert "You took back `bury 2H`." in words
     assert "You took back `bury AH`, `bury KS`." in words
-    assert "You: bury 2♥ A♥." in words
+    assert "You bury 2♥ A♥." in words
 
 
 def test_several_cards_to_a_trick_share_a_line_and_a_place(tmp_path):
@@ -75,10 +75,10 @@ def test_many_bids_are_given_as_patterns(tmp_path):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("2h", "You: bid 2 ♥."),
-        ("3nt", "You: bid 3 notrump."),
-        ("bid 1♠", "You: bid 1 ♠."),
-        ("7 Diamonds", "You: bid 7 ♦."),
+        ("2h", "You bid 2 ♥."),
+        ("3nt", "You bid 3 notrump."),
+        ("bid 1♠", "You bid 1 ♠."),
+        ("7 Diamonds", "You bid 7 ♦."),
         ("1c", "Not `bid 1 clubs`: Too low"),
         ("1", "Say which: `bid 1 spades` or `bid 1 notrump`."),
     ],
@@ -94,7 +94,7 @@ def test_a_long_uneven_list_of_numbers_is_cut_short():
 
 def test_the_dummys_cards_are_played_from_the_open_hand(tmp_path):
     words = sit(tmp_path, DUMMY, "AH\n4S\n1\n").words
-    assert "You: play A♥. Bo's hand is open: 3♣ 9♥ 4♠. You play for Bo." in words
+    assert "You play A♥. Bo's hand is open: 3♣ 9♥ 4♠. You play for Bo." in words
     assert "played by you" in words
     assert "You: 2♥ K♠ ╭" in words
     assert "Your move for Bo (Enter for play 9H)> 4S You cannot play 4S. Follow" in words
@@ -104,12 +104,12 @@ def test_the_dummys_cards_are_played_from_the_open_hand(tmp_path):
 def test_enter_waits_and_waiting_is_not_told(tmp_path):
     words = sit(tmp_path, KNOCK, "AH\n\n").words
     assert "Your move (knock, Enter for wait)> Trick 1: you A♥, Bo 9♥." in words
-    assert "You: wait" not in words
+    assert "You wait" not in words
 
 
 def test_a_move_inside_a_trick_is_told_after_the_cards_before_it(tmp_path):
     words = sit(tmp_path, KNOCK, "AH\nknock\n\n").words
-    assert words.count("You: play A♥, knock.") == 1
+    assert words.count("You play A♥, then knock.") == 1
     assert "Trick 1: you A♥, Bo 9♥." in words
 
 
@@ -122,24 +122,24 @@ def test_a_player_who_can_only_wait_is_not_asked(tmp_path):
 
 def test_a_trick_that_is_broken_off_still_has_its_card_told(tmp_path):
     game = DUEL + "lead:\n    step stop: end round\n"
-    assert "You: play A♥." in sit(tmp_path, game, "AH\n").words
+    assert "You play A♥." in sit(tmp_path, game, "AH\n").words
 
 
 def test_a_move_is_told_and_offered_by_its_label(tmp_path):
     words = sit(tmp_path, asking(['may close "close the talon"', "may pass"]), "close\n").words
     assert "Close the talon or pass." in words
-    assert "You: close the talon." in words
+    assert "You close the talon." in words
 
 
 def test_a_save_keeps_a_pick_made_among_answers_given_together(tmp_path):
     save = tmp_path / "save.json"
     words = sit(tmp_path, PASSING, "1\n", "--save", save).words
     assert "Give two cards to Bo." in words
-    assert "Bo: give" not in words
+    assert "Bo give" not in words
     resumed = run("play", "--resume", save, typed="undo\n2 3\n").words
     assert "Picked 1 of 2: 2♥." in resumed
     assert "You took back `give 2H`." in resumed
-    assert "Bo: give 2 cards. You: give A♥ K♠." in resumed
+    assert "Bo gives 2 cards. You give A♥ K♠." in resumed
 
 
 def test_a_save_with_an_answer_out_of_turn_has_a_timeline():
@@ -171,7 +171,7 @@ def test_a_trick_lists_no_card_of_one_that_was_broken_off(tmp_path):
     words = sit(
         tmp_path, game + "lead:\n    step stop:\n        if played == AH: break\n", "AH\n"
     ).words
-    assert re.search(r"You: play A♥\..* Trick 2: Bo \S+ Bo takes it", words)
+    assert re.search(r"You play A♥\..* Trick 2: Bo \S+ Bo takes it", words)
 
 
 def test_notes_that_would_be_squeezed_go_under_the_rows(tmp_path):

@@ -103,12 +103,12 @@ def test_a_hand_of_julepe_is_told_without_its_book_keeping():
         "Everyone pays 20 to the plato, then Cleo pays 20 to the plato (ante).",
         "Everyone gets 5 cards.",
         "You get SE CE RE 3E AE.",
-        "6O is dealt to the turn-up.",
+        "Turn-up: 6O.",
         "Trumps: oros.",
-        "Ana: play the hand.  You: pass.  Cleo: play the hand.",
+        "Ana plays the hand.  You pass.  Cleo plays the hand.",
         "6O goes from the turn-up to Cleo's hand.",
-        "Ana: discard a card, finish discarding, draw a card.",
-        "Cleo: discard a card, finish discarding.",
+        "Ana discards a card, then draws a card.",
+        "Cleo discards a card.",
         "Trick 1: Ana AO, Cleo 6O. Ana takes it.",
         "Trick 2: Ana 3O, Cleo AB. Ana takes it.",
         "Trick 3: Ana RO, Cleo 3B. Ana takes it.",
@@ -142,7 +142,7 @@ def test_a_score_is_told_once_with_its_gain():
     )
     start = game.start()
     assert told(start.apply("bid 2"), start) == [
-        "Ana: bid 2.",
+        "Ana bids 2.",
         "Score: Ana & Cleo 12 (+12).",
         "Ana and Cleo win the match.",
     ]
@@ -209,8 +209,8 @@ def test_a_lasting_mark_is_announced_when_it_changes():
     )
     start = game.start()
     marked = start.apply("go")
-    assert told(marked, start) == ["Bo: go.", "Now dog: Bo."]
-    assert told(marked.apply("go"), marked) == ["Bo: go.", "No longer dog: Bo."]
+    assert told(marked, start) == ["Bo goes.", "Now dog: Bo."]
+    assert told(marked.apply("go"), marked) == ["Bo goes.", "No longer dog: Bo."]
 
 
 def test_a_variable_with_an_underscore_stays_off_the_table():
@@ -221,8 +221,8 @@ def test_a_variable_with_an_underscore_stays_off_the_table():
 @pytest.mark.parametrize(
     ("moved", "lines"),
     [
-        ("c", ["Ana: play 2C."]),
-        ("highest(hand)", ["Ana: play a card.", "AH goes from Ana's hand to the table pile."]),
+        ("c", ["Ana plays 2C."]),
+        ("highest(hand)", ["Ana plays a card.", "AH goes from Ana's hand to the table pile."]),
     ],
 )
 def test_a_secret_card_is_named_only_if_it_is_the_one_laid_down(moved, lines):

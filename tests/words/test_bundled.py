@@ -109,9 +109,7 @@ def test_no_english_is_left_when_all_the_listed_texts_are_translated(name, tmp_p
         return re.sub(r"(\{[^{}]*\})|[A-Za-z]", lambda found: found[1] or "ж", text)
 
     entries = {text.key: (foreign(text.text),) for text in listed}
-    whole = catalogs.Catalog(
-        "es", entries, catalogs.plurals_of(catalogs.TWO_FORMS), frozenset(), ""
-    )
+    whole = catalogs.Catalog("es", entries, catalogs.plurals_of(catalogs.TWO_FORMS), frozenset())
     path = tmp_path / "foreign.po"
     path.write_text(templates.written(listed, Language("ru", (whole,))), encoding="utf-8")
     names = NAMES[: game.seat_count]

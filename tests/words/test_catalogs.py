@@ -225,7 +225,7 @@ def test_texts_adds_what_is_missing_to_a_catalog_and_loses_nothing(saved):
         assert main(["texts", str(rules), "--language", "es", "-o", str(path)]) == 0
     text = path.read_text(encoding="utf-8")
     assert text.startswith(draft)
-    assert (text.count('msgid "give {1}"'), text.count('"Give, then play"')) == (1, 1)
+    assert (text.count('"move"\nmsgid "give {1}"'), text.count('"Give, then play"')) == (1, 1)
     assert "queen" not in text
 
 
@@ -248,3 +248,34 @@ def test_texts_lists_the_suits_of_the_deck_and_not_a_rankings_setting(capsys):
     main(["texts", "cucumber"])
     suits = re.findall(r'msgctxt "suit"\nmsgid "(.*)"', capsys.readouterr().out)
     assert suits == ["clubs", "diamonds", "hearts", "spades"]
+
+
+def test_a_translation_keeps_its_non_breaking_spaces_but_a_blank_is_found_with_them(saved):
+    french = f'{ASKED}msgstr "Pour {{seat(1)}}\u202f: {{count(hand)\xa0- 2}}\xa0!"'
+    assert asked(GAME, saved(french)) == "Pour Bo\u202f: 1\xa0!"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_texts_keeps_every_character_and_line_end_of_a_translators_file(saved, encoding):
+    typed = SPANISH.replace("el bote", "el\xa0bo\xadte\u202f").replace("\n", "\r\n")
+    rules, path = saved(RULES, "gift.trick"), saved(typed.encode(encoding), "gift.es.po")
+    assert main(["texts", str(rules), "--language", "es", "-o", str(path)]) == 0
+    text = path.read_bytes().decode()
+    assert text.startswith(typed) and len(text) > len(typed)
+    assert text.count("\n") == text.count("\r\n")
+
+
+def test_a_contraction_that_ends_in_an_apostrophe_takes_no_space(saved):
+    path = saved(f"""{ASKED}msgstr "{{count(hand) - 2}} de {{seat(1)}}"
+msgctxt "trickrules"
+msgid "contractions"
+msgstr "de a* = d’"
+""")
+    said = [Narrator(GAME, path, ["Bo", name]).say(GAME.start().decision) for name in ("Ana", "Cy")]
+    assert said == ["1 d’Ana", "1 de Cy"]
+
+
+def test_texts_lists_a_choices_members_and_not_its_name(capsys):
+    main(["texts", "truco"])
+    values = re.findall(r'msgctxt "value"\nmsgid "(.*)"', capsys.readouterr().out)
+    assert "retruco" in values and "cantos" not in values

@@ -127,7 +127,7 @@ def test_a_move_has_its_label_on_a_button_but_not_one_for_you_when_told():
     said = [EN.say(move) for move in CALLING.moves]
     assert said[0] == "Name trumps (oros)"
     assert said[-3:] == ["Wager 1", "Wager 2", "Throw in your cards"]
-    assert EN.say(CALLING.apply("fold").events[-1]) == "el Bo: fold."
+    assert EN.say(CALLING.apply("fold").events[-1]) == "el Bo folds."
     assert EN.verb("call") == "Name trumps"
 
 
@@ -141,8 +141,8 @@ def test_the_step_chooses_among_a_verbs_labels():
 
 def test_a_secret_choice_is_only_counted():
     own, other = (CALLING.view(seat).events[START.event_count] for seat in (0, 2))
-    assert EN.say(own) == "Ana: give the dos de copas and the tres de copas."
-    assert EN.say(other) == "Ana: give 2 cards."
+    assert EN.say(own) == "Ana gives the dos de copas and the tres de copas."
+    assert EN.say(other) == "Ana gives 2 cards."
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_names_and_values():
     assert (EN.title, EN.description) == ("Big Deal", "Take 100% of the tricks.")
     names = ("trump", "contested", "no_mercy", "wild_west", GAME.declared["gift"])
     assert [*map(EN.say, names)] == ["Trumps", "Contested", "No mercy", "Wild west", "Gift"]
-    assert (ES.say("tricks"), ES.say("hand"), ES.say("trumps")) == ("Bazas", "Mano", "Triunfo")
+    assert (ES.say("tricks"), ES.say("hand"), ES.say("trumps")) == ("Bazas", "Cartas", "Triunfo")
     assert EN.describe("no_mercy") == "Nobody is spared"
     assert (ES.value("no_mercy", True), EN.value("style", "wild_west")) == ("sí", "wild west")
     assert (ES.value("dealer", 0), ES.value("trump", None)) == ("Ana", "nada")

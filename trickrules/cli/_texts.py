@@ -37,7 +37,8 @@ def run(args: argparse.Namespace) -> int:
     if not path.is_file():
         return _deliver(templates.written(added, language), args.output, None, len(left))
     own = catalogs.read(path)
-    written = templates.extended(own, (t for t in added if t.key not in own.keys), language)
+    new = (text for text in added if text.key not in own.keys)
+    written = templates.extended(catalogs.as_typed(path), new, language, own.plurals)
     return _deliver(written, args.output, path, len(left))
 
 

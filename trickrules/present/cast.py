@@ -1,6 +1,5 @@
 """A game's own things in words: its cards, values, places and moves."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Final
@@ -229,7 +228,7 @@ class Cast(Voice):
         verb = internals.verb(self.game, move)
         words = self.label_of(verb, step)
         # A label such as "throw in your cards" is said to the player, and not of them.
-        if re.search(r"(?i)\byou", self.own("move", words)):
+        if texts.speaks_to_you(self.own("move", words)):
             words = ""
         return self._worded(move, words or label(verb.name))
 
@@ -247,17 +246,20 @@ class Cast(Voice):
         said = words.say("play"), words.say("done"), words.say("wait")
         return dict(zip(texts.BUILT_IN_VERBS, said, strict=True))
 
+    def translated_move(self, context: str, words: str, said: Sequence[Phrase]) -> Phrase | None:
+        """A catalog's words for a move with these arguments, whose first number is its count."""
+        found = self.language.find(context, texts.move_text(words, len(said)), _count(said))
+        blanks = {str(number): each for number, each in enumerate(said, 1)}
+        return self.language.fill(found, blanks) if found else None
+
     def with_arguments(self, verb: str, words: str, said: Sequence[Phrase]) -> Phrase:
-        """The first number among them chooses the plural form of a translation."""
-        alone = (each[0] for each in said if len(each) == 1 and isinstance(each[0], Word))
-        count = next((int(word.value) for word in alone if word.kind == "number"), None)
-        if found := self.language.find("move", texts.move_text(words, len(said)), count):
-            return self.language.fill(found, {str(i): each for i, each in enumerate(said, 1)})
+        if found := self.translated_move("move", words, said):
+            return found
         name, chosen = self.verb(verb, words), joined(said, " ")
         if " " in words:
             return self.language.say("{label} ({chosen})", label=name, chosen=chosen)
         # Two names in a row, as in "announce re win", would be read as one.
-        if len(said) > 1 and count is None:
+        if len(said) > 1 and _count(said) is None:
             chosen = self.language.say(
                 "{label} ({chosen})", label=said[0], chosen=joined(said[1:], ", ")
             )
@@ -265,24 +267,29 @@ class Cast(Voice):
 
     def _worded(self, move: Move, words: str) -> Phrase:
         verb = move.verb
-        if internals.verb(self.game, move).takes_cards:
-            return self.with_arguments(verb, words, [self.held(move.args)])
-        if HIDDEN in move.args:
+        if HIDDEN in move.args and not internals.verb(self.game, move).takes_cards:
             return self.language.say("{move} in secret", move=self.verb(verb, words))
-        said = [self.value(kind, value) for kind, value in self._arguments(move)]
+        said = self.arguments(move)
+        return self.with_arguments(verb, words, said) if said else (self.verb(verb, words),)
+
+    def arguments(self, move: Move) -> list[Phrase]:
+        """What a move chose. Any number of cards are one argument."""
+        if internals.verb(self.game, move).takes_cards:
+            return [self.held(move.args)]
+        said = list(map(self.value, self.kinds(move), move.args))
         # A level and a suit are written "1 ♣", since no name of a suit goes with every number.
         if len(said) == 2 and type(move.args[0]) is int and move.args[1] in self._suit_signs:
             said[1] = (Word("name", move.args[1], self._suit_signs[move.args[1]]),)
-        return self.with_arguments(verb, words, said) if said else (self.verb(verb, words),)
+        return said
 
     @cached_property
     def _suit_signs(self) -> dict[str, str]:
         return {s.name: s.symbol for s in self._program.pack.suits if not s.symbol.isalnum()}
 
-    def _arguments(self, move: Move) -> list[tuple[Kind, Any]]:
+    def kinds(self, move: Move) -> list[Kind]:
+        """The kind of each of a move's arguments."""
         verb = internals.verb(self.game, move)
-        kinds = [part.kind for part in verb.parts] or [verb.argument or Kind.NONE] * len(move.args)
-        return list(zip(kinds, move.args, strict=True))
+        return [part.kind for part in verb.parts] or [verb.argument or Kind.NONE] * len(move.args)
 
     def label_of(self, verb: Verb, step: str | None) -> str:
         """The label that all of a verb's offers share, or else all of those in one step."""
@@ -292,3 +299,8 @@ class Cast(Voice):
             offers = (offer for point in points for offer in point.offers)
             labels = {offer.label for offer in offers if offer in verb.offers}
         return labels.pop() if len(labels) == 1 else ""
+
+
+def _count(arguments: Sequence[Phrase]) -> int | None:
+    alone = (each[0] for each in arguments if len(each) == 1 and isinstance(each[0], Word))
+    return next((int(word.value) for word in alone if word.kind == "number"), None)

@@ -8,7 +8,6 @@ from html import escape
 from typing import Final
 
 from trickrules.diagnostics import printable
-from trickrules.engine import internals
 from trickrules.engine.cards import Card, Hidden
 from trickrules.engine.position import Position
 from trickrules.engine.state import State
@@ -68,7 +67,7 @@ class _Page:
         position = self._position
         now = scene(self._cast, position)
         facts = (f"{_tag('span', _text(name), _QUIET)} {self._phrase(v)}" for name, v in now.facts)
-        told = story.tell_events(self._cast, internals.round_so_far(position))[-_STORY_LINES:]
+        told = story.tell_round(self._cast, position)[-_STORY_LINES:]
         parts = [
             _tag("div", f"{_tag('b', _text(now.title))} {_tag('span', self._eyes(), _QUIET)}"),
             self._seats(now),

@@ -127,7 +127,7 @@ def opened(phrase: Phrase) -> Phrase:
         return phrase
     first, *rest = phrase
     if isinstance(first, str):
-        first = re.sub(r"^([¿¡«“]*)(.)", lambda found: found[1] + found[2].upper(), first)
+        first = re.sub(r"^([¿¡«»“„\s]*)(.)", lambda found: found[1] + found[2].upper(), first)
     elif isinstance(first, Word) and not first.is_verbatim:
         first = Word(first.kind, first.value, capitalised(first.text))
     elif isinstance(first, Suit):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
+from trickrules import ir
 from trickrules._saying import Saying, saying_of
 from trickrules.engine import internals
 from trickrules.engine.cards import HIDDEN, Move
@@ -25,8 +26,7 @@ def prompt(cast: Cast, decision: Decision) -> Phrase:
     if saying.form == "text":
         return _written(cast, saying)
     if saying.form == "offers":
-        first, *others = (_doing(cast, *offer) for offer in saying.values)
-        return opened(cast.language.listed([first, *map(_inside, others)], "or"))
+        return opened(_offers(cast, saying.values, may_wait=decision.optional))
     if saying.form == "to-move":
         said = cast.do(seats, "{player} is to move", "you are to move")
     else:
@@ -62,6 +62,18 @@ def refusal(cast: Cast, refused: Refusal) -> Phrase:
     else:
         fault = words.say("“{text}” is not a move in this game", text=wanted)
     return words.say("{fault}. Your choices: {moves}", fault=fault, moves=_choices(cast, legal))
+
+
+def _offers(cast: Cast, offers: Sequence[Any], *, may_wait: bool) -> Phrase:
+    """The prompt of a decision whose ruleset gives it none."""
+    words = cast.language
+    said = [_doing(cast, *offer) for offer in offers if not (may_wait and offer[0] == ir.WAIT_VERB)]
+    if not may_wait:
+        return words.listed([said[0], *map(_inside, said[1:])], "or")
+    if not said:
+        return words.say("for now you can only wait")
+    moves = words.listed([*map(_inside, said), (cast.verb(ir.WAIT_VERB),)], "or")
+    return words.say("before play goes on, you may {moves}", moves=moves)
 
 
 def _choices(cast: Cast, legal: Sequence[str | None]) -> Phrase:

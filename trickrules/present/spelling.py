@@ -48,8 +48,7 @@ class Spelling:
 
     def phrase(self, move: Move) -> Phrase:
         """A move with its cards to be drawn, and a player's name after their number."""
-        verb = internals.verb(self._cast.game, move)
-        kinds = [part.kind for part in verb.parts] or [verb.argument or Kind.NONE] * len(move.args)
+        kinds = self._cast.kinds(move)
         said: list[Phrase] = [(self.verb(move.verb),)]
         for kind, value, typed in zip(kinds, move.args, self.arguments(move), strict=True):
             if kind in (Kind.PLAYER, Kind.TEAM):

@@ -12,6 +12,8 @@ from trickrules.engine.cards import HIDDEN, Move
 from trickrules.engine.events import Event, Moved, Place, TrickWon, VariableSet
 from trickrules.engine.game import Game
 from trickrules.engine.position import Position
+from trickrules.engine.state import State
+from trickrules.engine.view import View
 from trickrules.ir.program import Field
 from trickrules.ir.types import Kind
 from trickrules.present import wording
@@ -43,12 +45,19 @@ def tell(cast: Cast, position: Position, since: Position | None = None) -> list[
     A trick is told when it ends; until then it lies on the table. If anything else happens
     meanwhile, the cards so far are told before it.
     """
-    start = since.event_count if since else 0
-    return tell_events(cast, position.events_since(start), since)
+    teller = _Teller(cast.game, since)
+    if since is None:
+        teller.begin_match(position)
+    return _lines(cast, teller, position.events_since(since.event_count if since else 0))
 
 
-def tell_events(cast: Cast, happened: Sequence[Event], since: Position | None = None) -> list[Line]:
-    told = _Teller(cast.game, since).worth_telling(_with_cards_seen(cast.game, happened))
+def tell_round(cast: Cast, position: Position) -> list[Line]:
+    """The present round alone, in which a score's first change has no gain."""
+    return _lines(cast, _Teller(cast.game, None), internals.round_so_far(position))
+
+
+def _lines(cast: Cast, teller: "_Teller", happened: Sequence[Event]) -> list[Line]:
+    told = teller.worth_telling(_with_cards_seen(cast.game, happened))
     return [line for _, run in groupby(told, _topic) for line in wording.lines(cast, list(run))]
 
 
@@ -153,7 +162,7 @@ class _Teller:
         discarded: int | None = None
         for event in happened:
             if isinstance(event, events.RoundStarted):
-                self._begin_round()
+                self._begin(lasting=False)
             if isinstance(event, Moved):
                 if self._game.kind_of(event.move) == "wait":
                     continue
@@ -170,43 +179,68 @@ class _Teller:
                 cause = None
                 yield event
 
-    def _begin_round(self) -> None:
-        """The round's own variables start afresh, at values that no event tells."""
+    def begin_match(self, position: Position) -> None:
+        """Lasting variables start at the values that the host gave, or else the ruleset's."""
+        self._begin(lasting=True)
+        assert isinstance(position, State | View)
+        notation = internals.runtime(position).notation
+        given = dict(
+            internals.given(position)
+            if isinstance(position, View)
+            else internals.match(position).given
+        )
+        for field in self._fields.values():
+            for slot, place in enumerate(_places(self._game, field), field.slot):
+                if slot in given:
+                    first = notation.value(field.type, given[slot], optional=field.optional)
+                    self._totals[place] = first
+
+    def _begin(self, *, lasting: bool) -> None:
+        """The match's or the round's variables start afresh, at values that no event tells."""
         for name, node in internals.rules(self._game).declarations.items():
-            if isinstance(node, nodes.Variable) and name in self._fields:
-                field = self._fields[name]
-                if not field.lasts:
-                    self._totals[Place(name)] = _first_value(field, node.value)
+            field = self._fields.get(name)
+            if isinstance(node, nodes.Variable) and field and field.lasts == lasting:
+                first = _first_value(field, node.value)
+                self._totals.update(dict.fromkeys(_places(self._game, field), first))
 
     def _change(self, event: VariableSet, cause: Moved | None) -> Iterator[Change]:
         place, value = event.variable, event.value
         field = self._fields.get(place.name)
-        if field is None or value is HIDDEN:
+        if field is None:
+            return
+        earlier, self._totals[place] = self._known(place), value
+        if value is HIDDEN or value == earlier:
             return
         is_mark = field.type.kind is Kind.BOOL
         is_seat = internals.holds_a_seat(event)
-        is_repeat = not field.lasts and field.per == "game" and self._known(place) == value
-        earlier = self._known(place) if field.lasts else None
-        self._totals[place] = value
         values = value if isinstance(value, tuple) else (value,)
         said = cause and any(v in cause.move.args for v in values)
         said = said or (cause and is_seat and value == mover(cause))
-        if is_repeat or ((said or is_mark) and not field.lasts):
+        if (said or is_mark) and not field.lasts:
             return
-        if (earlier is not None and earlier == value) or (is_mark and not earlier and not value):
+        if is_mark and not value and earlier is not True:
             return
         counts = field.type.kind is Kind.INT and type(earlier) is int and type(value) is int
-        gain = value - earlier if counts and field.per != "game" else None
+        gain = value - earlier if counts and field.lasts and field.per != "game" else None
         yield Change(field, place, value, gain)
 
     def _known(self, place: Place) -> Any:
-        """A variable's value before the event at hand, or `HIDDEN` for a round's unknown one."""
+        """A variable's value before the event at hand, or `HIDDEN` if it is not known."""
         if place in self._totals:
             return self._totals[place]
         if self._since is None:
-            return None if self._fields[place.name].lasts else HIDDEN
-        value, index = self._since[place.name], place.team if place.seat is None else place.seat
-        return value if index is None else value[index]
+            return HIDDEN
+        seat = place.seat if place.team is None else self._game.teams[place.team][0]
+        return self._since[place.name] if seat is None else self._since[place.name][seat]
+
+
+def _places(game: Game, field: Field) -> list[Place]:
+    """A variable's places, in the order of its slots."""
+    if field.per == "player":
+        return [Place(field.name, seat) for seat in range(game.seat_count)]
+    if field.per == "team":
+        return [Place(field.name, None, team) for team in range(len(game.teams))]
+    return [Place(field.name)]
 
 
 def _first_value(field: Field, node: nodes.Expression | None) -> Any:

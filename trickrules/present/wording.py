@@ -9,12 +9,13 @@ from typing import Any, Final, Literal, TypeAlias
 
 from attrs import evolve, frozen
 
+from trickrules import ir
 from trickrules.engine import events, internals
 from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.events import Event, Moved, Place
 from trickrules.ir.program import Field
 from trickrules.ir.types import Kind
-from trickrules.present import phrases
+from trickrules.present import deeds, phrases
 from trickrules.present.cast import Cast
 from trickrules.present.phrases import Phrase, joined, mover, opened
 from trickrules.present.voice import Voice
@@ -94,6 +95,8 @@ def _clause(voice: Voice, event: Event) -> Phrase:
             said = voice.do([who], "{player} plays {cards}", "you play {cards}", cards=cards)
             return _for(voice, said, event.acting_for)
         case Moved(who, move):
+            if isinstance(voice, Cast) and (deed := deeds.of_move(voice, move, event.step, who)):
+                return _done_by(voice, who, mover(event), deed)
             told = voice.told(move, event.step, of_cards=internals.is_a_choice(event))
             return _turn_of(voice, who, mover(event), told)
         case events.Acting(who, owner) if who == owner:
@@ -117,6 +120,13 @@ def _clause(voice: Voice, event: Event) -> Phrase:
             return words.say("nobody wins trick {number}", number=count)
         case events.Dealt(source, Place("hand", int(who)), cards) if not is_log:
             return _gets(voice, [who], voice.held(cards), source)
+        case events.Dealt(Place("stock"), Place(shared, None, None), (Card() as card,)) if (
+            isinstance(voice, Cast) and voice.field(shared)
+        ):
+            # A card that is turned up is its pile, rather than being dealt to it.
+            return words.say(
+                "{name}: {value}", name=voice.called(shared), value=voice.cards([card])
+            )
         case events.Dealt(source, target, cards):
             to = {"cards": voice.cards(cards), "source": place(source), "target": place(target)}
             if source.name == "stock":
@@ -171,6 +181,8 @@ def _clause(voice: Voice, event: Event) -> Phrase:
             return words.say("nobody wins the match")
         case events.MatchOver(winners) if is_log and winners[1:]:
             return (*voice.listed(winners), " win")
+        case events.MatchOver(winners) if _is_a_tie(voice, winners):
+            return words.say("the match ends in a tie")
         case events.MatchOver(winners):
             return voice.do(
                 winners,
@@ -182,6 +194,12 @@ def _clause(voice: Voice, event: Event) -> Phrase:
     raise NotImplementedError(f"there are no words for {type(event).__name__}")
 
 
+def _is_a_tie(voice: Voice, winners: Sequence[int]) -> bool:
+    """Players who all win with no score to compare have won together."""
+    is_contest = isinstance(voice, Cast) and voice.game.score and len(voice.game.teams) > 1
+    return bool(is_contest) and voice.is_everyone(winners)
+
+
 def _for(voice: Voice, said: Phrase, owner: int | None) -> Phrase:
     if owner is None:
         return said
@@ -189,8 +207,14 @@ def _for(voice: Voice, said: Phrase, owner: int | None) -> Phrase:
     return voice.language.say("{deed} for {owner}", deed=said, owner=voice.seat(owner))
 
 
+def _done_by(voice: Voice, seat: int, owner: int, deed: Phrase) -> Phrase:
+    # Translators: The deed is a move's `does` or `you do` text, such as "bids 3" or "bid 3".
+    said = voice.do([seat], "{player} {deed}", "you {deed}", deed=deed)
+    return _for(voice, said, None if seat == owner else owner)
+
+
 def _turn_of(voice: Voice, seat: int, owner: int, moves: Phrase) -> Phrase:
-    """A ruleset's verb may be any word of any language, so it is quoted and never conjugated."""
+    """Moves that cannot be conjugated are quoted."""
     player = _for(voice, (voice.seat(seat),), None if seat == owner else owner)
     return voice.language.say("{player}: {moves}", player=player, moves=moves)
 
@@ -275,8 +299,12 @@ def _in_turn(voice: Voice, seats: Sequence[int], do: Callable[[Sequence[int]], P
         runs[-1].append(seat)
     said = do(runs[0])
     for run in runs[1:]:
-        said = voice.language.say("{first}, then {second}", first=said, second=do(run))
+        said = _then(voice, said, do(run))
     return said
+
+
+def _then(voice: Voice, first: Phrase, second: Phrase) -> Phrase:
+    return voice.language.say("{first}, then {second}", first=first, second=second)
 
 
 def _ended(voice: Voice, clause: Phrase) -> Phrase:
@@ -345,20 +373,45 @@ def _whose(event: Moved | Drew) -> int:
 
 
 def _turn(cast: Cast, turn: list[Moved | Drew]) -> Phrase:
-    said: list[Phrase] = []
+    seat, owner, acts = turn[0].seat, _whose(turn[0]), list(_acts(cast, turn))
+    done = [deed for act in acts if (deed := _deed(cast, act, seat))]
+    if len(done) < len(acts):
+        quoted = joined((_quoted(cast, act) for act in acts), ", ")
+        return _ended(cast, _turn_of(cast, seat, owner, quoted))
+    *first, last = done
+    said = _then(cast, joined(first, ", "), last) if first else last
+    return _ended(cast, _done_by(cast, seat, owner, said))
+
+
+def _acts(cast: Cast, turn: list[Moved | Drew]) -> Iterator[Moved | Drew]:
+    """Cards that are given up one by one are one act, and the `done` after them is none."""
+    follows_cards = False
     for verb, group in groupby(turn, lambda e: e.move.verb if isinstance(e, Moved) else None):
         alike = list(group)
         made = [event for event in alike if isinstance(event, Moved)]
-        drawn = [card for event in alike if isinstance(event, Drew) for card in event.cards]
+        takes_cards = all(internals.verb(cast.game, event.move).takes_cards for event in made)
         if verb is None:
-            # Translators: Among a player's moves, so in the same form as a move's name.
-            said.append(cast.language.say("draw {cards}", cards=cast.held(drawn)))
-        elif all(internals.verb(cast.game, event.move).takes_cards for event in made):
+            drawn = (card for event in alike if isinstance(event, Drew) for card in event.cards)
+            yield Drew(alike[0].seat, tuple(drawn))
+        elif takes_cards:
             cards = [card for event in made for card in event.move.args]
-            said.append(cast.told(Move(verb, cards), made[0].step))
-        else:
-            said += (cast.told(event.move, event.step) for event in made)
-    return _ended(cast, _turn_of(cast, turn[0].seat, _whose(turn[0]), joined(said, ", ")))
+            yield evolve(made[0], move=Move(verb, cards))
+        elif not (verb == ir.DONE_VERB and follows_cards):
+            yield from made
+        follows_cards = takes_cards
+
+
+def _deed(cast: Cast, act: Moved | Drew, seat: int) -> Phrase | None:
+    if isinstance(act, Drew):
+        return deeds.of_drawing(cast, cast.held(act.cards), seat)
+    return deeds.of_move(cast, act.move, act.step, seat)
+
+
+def _quoted(cast: Cast, act: Moved | Drew) -> Phrase:
+    if isinstance(act, Drew):
+        # Translators: Among a player's moves, so in the same form as a move's name.
+        return cast.language.say("draw {cards}", cards=cast.held(act.cards))
+    return cast.told(act.move, act.step)
 
 
 def _changes(cast: Cast, run: list[Change]) -> Iterator[Line]:
@@ -383,16 +436,35 @@ def _changes(cast: Cast, run: list[Change]) -> Iterator[Line]:
                         else words.say("no longer {name}: {owners}", name=name, owners=owners)
                     )
                     yield _sentence(cast, said, "news")
-        else:
-            values = joined((_new_value(cast, change) for change in changes.values()), ", ")
+        elif values := _new_values(cast, list(changes.values())):
             said = words.say("{name}: {value}", name=name, value=values)
             yield _sentence(cast, said, "news" if field.lasts and field.per != "game" else "plain")
 
 
+def _new_values(cast: Cast, changes: list[Change]) -> Phrase:
+    """One variable's, with yours first. Scores that all start again from 0 have lost nothing."""
+    changes = [change for change in changes if change.gain != 0]
+    if changes[1:] and all(change.value == 0 for change in changes):
+        changes = [evolve(change, gain=None) for change in changes]
+    changes.sort(key=lambda change: not _is_ours(cast, change.variable))
+    return joined((_new_value(cast, change) for change in changes), ", ")
+
+
+def _is_ours(cast: Cast, place: Place) -> bool:
+    return cast.is_yours(place) if place.team is None else cast.you in cast.game.teams[place.team]
+
+
 def _new_value(cast: Cast, change: Change) -> Phrase:
-    owner, value = cast.owner(change.variable), cast.value(change.field.type.kind, change.value)
-    gain = change.gain and f" ({'+' * (change.gain > 0)}{cast.language.number(change.gain)})"
-    return (*((owner, " ") if owner else ()), *value, gain or "")
+    words, place = cast.language, change.variable
+    owner, value = cast.owner(place), cast.value(change.field.type.kind, change.value)
+    if change.gain:
+        value = (*value, f" ({'+' * (change.gain > 0)}{words.number(change.gain)})")
+    if change.field.type.kind is not Kind.INT or not _is_ours(cast, place):
+        return (owner, " ", *value) if owner else value
+    if place.team is None:
+        # Translators: After a score's name, as in "Points: you have 12 (+2), Ana 7 (+1)".
+        return words.say("you have {number}", number=value)
+    return words.say("your side has {number}", number=value)
 
 
 def _deals(cast: Cast, run: list[events.Dealt]) -> Iterator[Phrase]:

@@ -24,17 +24,19 @@ _MOST_ACCENTS = 30
 """Unicode's own bound for stream-safe text. Normalising a longer run takes quadratic time."""
 
 
-def decode(data: bytes | str, name: str) -> Source:
+def decode(data: bytes | str, name: str, *, keeps_spaces: bool = False) -> Source:
     """The text of the file called `name`, as it looks in an editor.
 
     Line ends become `\\n`, wide and non-breaking spaces become plain ones, zero-width ones go, and
-    accents are composed. Raises `RulesetError` for a file that is too large or is not text.
+    accents are composed. Raises `RulesetError` for a file that is too large or is not text. Prose
+    `keeps_spaces` as they are.
 
     >>> decode("players 4\\r\\n".encode("utf-16"), "mine.trick").text
     'players 4\\n'
     """
     _check_size(len(data), name)
-    text = _tidy(data if isinstance(data, str) else data.decode(encoding_of(data, name)))
+    typed = data if isinstance(data, str) else data.decode(encoding_of(data, name))
+    text = _tidy(typed if keeps_spaces else plainly_spaced(typed))
     _check_plain(Source(name, text))
     if not text.isascii():
         _check_accents(Source(name, text))
@@ -80,10 +82,13 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def plainly_spaced(text: str) -> str:
+    return _SPACE.sub(" ", text)
+
+
 def _tidy(text: str) -> str:
-    text = _SPACE.sub(" ", _INVISIBLE.sub("", text))
     # DOS editors end a file with Ctrl-Z.
-    return LINE_END.sub("\n", text).rstrip("\x1a")
+    return LINE_END.sub("\n", _INVISIBLE.sub("", text)).rstrip("\x1a")
 
 
 def _check_size(size: int, name: str) -> None:
@@ -131,8 +136,8 @@ def encoding_of(data: bytes, name: str) -> str:
         data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     match = max(found, key=lambda reading: _likeness(str(reading)), default=None)
-    if match is None or _GARBLED.match(_tidy(str(match))):
-        shown = Source(name, _tidy(data.decode(errors="replace")))
+    if match is None or _GARBLED.match(_tidy(plainly_spaced(str(match)))):
+        shown = Source(name, _tidy(plainly_spaced(data.decode(errors="replace"))))
         _check_plain(shown)
         message = "this file is not in UTF-8, UTF-16 or Windows-1252"
         raise _error(shown, max(shown.text.find("\ufffd"), 0), "bad-encoding", message)

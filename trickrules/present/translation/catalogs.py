@@ -17,6 +17,7 @@ from trickrules.errors import RulesetError, TranslationError
 from trickrules.rules import sources
 from trickrules.syntax import decode
 from trickrules.syntax.blanks import BLANK
+from trickrules.syntax.decoding import encoding_of, plainly_spaced
 from trickrules.syntax.source import Source
 
 Key: TypeAlias = tuple[str | None, str]
@@ -87,7 +88,6 @@ class Catalog:
     plurals: Plurals
     keys: frozenset[Key]
     """Every text in the file, translated or not."""
-    text: str
 
 
 def read(path: Path) -> Catalog:
@@ -147,20 +147,33 @@ def _read(path: Path, version: tuple[int, ...]) -> Catalog:
             (each,) if isinstance(each, str) else tuple(each or ())
             for each in (message.id, message.string)
         )
-        keys.add((message.context, originals[0]))
+        # A ruleset's texts have only plain spaces, and so do the names in blanks.
+        key = message.context, plainly_spaced(originals[0])
+        originals, forms = tuple(map(plainly_spaced, originals)), tuple(map(_as_filled, forms))
+        keys.add(key)
         if any(map(str.strip, forms)) and not message.fuzzy:
             _check_texts(source, line, originals, forms)
-            found[message.context, originals[0]] = forms
+            found[key] = forms
     for entry in by_line.values():
         message_text = "this text is in the file twice"
         raise fault(source, entry.line, "duplicate-text", message_text, "remove one of the two")
-    return Catalog(language, found, plurals, frozenset(keys), source.text)
+    return Catalog(language, found, plurals, frozenset(keys))
+
+
+def _as_filled(translation: str) -> str:
+    return BLANK.sub(lambda blank: plainly_spaced(blank[0]), translation)
+
+
+def as_typed(path: Path) -> str:
+    """A file's own characters, with its line ends and the marks that `read` leaves out."""
+    data = sources.contents(path)
+    return data.decode(encoding_of(data, str(path))).lstrip("\ufeff").rstrip("\x1a")
 
 
 def _decoded(path: Path) -> Source:
     data = sources.contents(path)
     try:
-        source = decode(data, str(path))
+        source = decode(data, str(path), keeps_spaces=True)
     except RulesetError as error:
         found = error.diagnostics[0]
         is_large = len(data) > SOURCE_BYTES
@@ -236,7 +249,7 @@ def _header(source: Source, header: _Entry) -> tuple[str | None, Plurals]:
         return fault(source, line, code, message, hint)
 
     text = "".join(unescape(line[line.index('"') :]) for line in header.lines if line[0] != "#")
-    pairs = (line.partition(":") for line in text.split("\n"))
+    pairs = (line.partition(":") for line in plainly_spaced(text).split("\n"))
     fields = {name.strip().lower(): value.strip() for name, _, value in pairs}
     language = fields.get("language") or None
     if language and not CODE.fullmatch(language):

@@ -9,6 +9,7 @@ from attrs import evolve
 from trickrules.present.phrases import Part, Phrase, Word, joined
 from trickrules.present.translation.catalogs import Catalog, locale_of
 from trickrules.syntax.blanks import BLANK
+from trickrules.syntax.decoding import plainly_spaced
 
 ENGINE: Final = "trickrules"
 """The `msgctxt` of the engine's own texts."""
@@ -30,7 +31,7 @@ class Language:
     def find(self, context: str | None, text: str, count: int | None = None) -> str | None:
         """A text's translation, in the plural form for a count if it has several."""
         for catalog in self.catalogs:
-            if forms := catalog.entries.get((context, text)):
+            if forms := catalog.entries.get((context, plainly_spaced(text))):
                 return forms[catalog.plurals.form(count) if forms[1:] and count is not None else 0]
         return None
 
@@ -82,7 +83,8 @@ class Language:
     def _contractions(self) -> list[tuple[str, str, str]]:
         # Translators: How a word of a sentence joins the first word of what fills its blank, as
         # rules such as `de el = del; a tú = a ti`. With a star, as in `y i* = e`, the second word
-        # need only begin so, and stays. The first rule that fits is used. For none, write `-`.
+        # need only begin so, and stays; after an apostrophe, as in `de a* = d'`, with no space.
+        # The first rule that fits is used. For none, write `-`.
         written = self.plain("contractions")
         rules = (rule.partition("=") for rule in written.split(";"))
         split = ((pair.split(), joint.strip()) for pair, _, joint in rules)
@@ -98,7 +100,7 @@ class Language:
                 continue
             joint = joint if last == left else joint.capitalize()
             if right.endswith("*") and word.lower().startswith(right[:-1]):
-                return f"{stem}{joint} ", value
+                return stem + joint + " " * (not joint.endswith(("'", "’"))), value
             if right == word and not (isinstance(first, Word) and first.is_verbatim):
                 head, _, tail = joint.partition(" ")
                 text = f"{tail} {rest}".strip() if rest else tail

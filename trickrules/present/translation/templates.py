@@ -11,7 +11,6 @@ from babel.messages.pofile import write_po
 
 from trickrules.present.translation.catalogs import (
     TWO_FORMS,
-    Catalog,
     Plurals,
     locale_of,
     plurals_of,
@@ -33,10 +32,11 @@ def written(texts: Iterable[Text], language: Language | None = None) -> str:
     return f'msgid ""\nmsgstr ""\n{quoted}{_entries(texts, language or ENGLISH, plurals)}'
 
 
-def extended(catalog: Catalog, texts: Iterable[Text], language: Language) -> str:
-    """A file with more texts at its end, so that its comments and drafts all stay."""
-    kept = re.sub(r"charset=[\w-]+", "charset=UTF-8", catalog.text.rstrip(), count=1)
-    return f"{kept}\n{_entries(texts, language, catalog.plurals)}"
+def extended(typed: str, texts: Iterable[Text], language: Language, plurals: Plurals) -> str:
+    """A file with more texts at its end, so that its comments, drafts and line ends all stay."""
+    kept = re.sub(r"charset=[\w-]+", "charset=UTF-8", typed.rstrip(), count=1)
+    added = f"\n{_entries(texts, language, plurals)}"
+    return kept + (added.replace("\n", "\r\n") if "\r\n" in kept else added)
 
 
 def _entries(texts: Iterable[Text], language: Language, plurals: Plurals) -> str:

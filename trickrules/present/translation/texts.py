@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from pathlib import Path
 from typing import Final
 
@@ -17,6 +17,11 @@ from trickrules.present.translation.language import ENGINE
 from trickrules.syntax import nodes, parse
 
 BUILT_IN_VERBS: Final = (ir.TRICK_VERB, ir.DONE_VERB, ir.WAIT_VERB)
+DRAW: Final = "draw"
+"""Told like a move, when a player is dealt cards for their discards."""
+DOES: Final = "does"
+YOU_DO: Final = "you do"
+"""The two `msgctxt`s of a move that is told: of another player, and of the one spoken to."""
 _SPEAKING: Final = ("say", "plain", "plural", "do")
 _SPEAKERS: Final = ("present/**/*.py", "cli/_table/*.py", "cli/_replay.py")
 
@@ -37,8 +42,15 @@ class Text:
 
 def move_text(words: str, arguments: int) -> str:
     """A verb or a label with blanks for its arguments: `bid {1}`, or `name trumps ({1})`."""
+    if not arguments:
+        return words
     blanks = " ".join(f"{{{index + 1}}}" for index in range(arguments))
     return f"{words} ({blanks})" if " " in words else f"{words} {blanks}"
+
+
+def speaks_to_you(words: str) -> bool:
+    """Whether a label, such as "throw in your cards", can be said only to its player."""
+    return bool(re.search(r"(?i)\byou", words))
 
 
 def place_words(name: str, given: str | None, *, is_pile: bool) -> str:
@@ -56,23 +68,27 @@ def of_game(game: Game) -> list[Text]:
     found = [_at(header, "game", title(game.name), "The game's name")]
     if header.description:
         found.append(_written(header.description, "What the game is about"))
-    for node in nodes.walk(*(item for tree in trees for item in tree.items)):
-        found += _of_node(node, joiner)
+    written = list(nodes.walk(*(item for tree in trees for item in tree.items)))
+    choices = {node.name.text for node in written if isinstance(node, nodes.Choice)}
+    for node in written:
+        found += _of_node(node, joiner, choices)
     return _once(found)
 
 
 def of_engine() -> list[Text]:
     """The engine's and the terminal table's own, read from the calls that say them."""
     package = Path(__file__).parents[2]
-    return _once(
+    sentences = (
         text
         for pattern in _SPEAKERS
         for path in sorted(package.glob(pattern))
         for text in _of_module(path.read_text(encoding="utf-8"))
     )
+    moves = (move_text(ir.TRICK_VERB, 1), ir.DONE_VERB, ir.WAIT_VERB, move_text(DRAW, 1))
+    return _once((*sentences, *(text for move in moves for text in _told(move))))
 
 
-def _of_node(node: nodes.Node, joiner: str) -> Iterator[Text]:
+def _of_node(node: nodes.Node, joiner: str, choices: Set[str]) -> Iterator[Text]:
     match node:
         case nodes.Rule() | nodes.Require():
             yield _written(node.message, f"Why the rule `{node.name.text}` refuses a move")
@@ -86,13 +102,16 @@ def _of_node(node: nodes.Node, joiner: str) -> Iterator[Text]:
             if node.description:
                 yield _written(node.description, f"What the option `{name}` does")
             if isinstance(node, nodes.Option):
-                yield from _values(node.choices, name)
+                yield from _values(node.choices, name, choices)
         case nodes.Step():
             words = node.label.text if node.label else label(node.name.text)
             yield _at(node, "step", words, f"The step `{node.name.text}`, as a heading")
         case nodes.Choice():
             yield from _values(node.members, node.name.text)
-        case nodes.Variable() | nodes.Pile() | nodes.Pot() | nodes.Display():
+        case nodes.Variable():
+            yield from _values(node.symbols, node.name.text, choices)
+            yield from _of_declared(node)
+        case nodes.Pile() | nodes.Pot() | nodes.Display():
             yield from _of_declared(node)
         case nodes.Section(kind=nodes.Name(text="deck")):
             for item in nodes.walk(*node.items):
@@ -116,15 +135,22 @@ def _of_offer(node: nodes.May) -> Iterator[Text]:
     # The verb itself is said when a move's offers have different labels.
     all_words = [label(name)] * (name not in BUILT_IN_VERBS)
     for words in (*all_words, *([node.label.text] if node.label else ())):
-        yield _at(node, "move", words, f"The move `{name}`, on a button and after a player's name")
+        yield _at(node, "move", words, f"The move `{name}`, on a button")
         if count:
             yield _at(node, "move", move_text(words, count), f"`{name}`, with what was chosen")
+    words = node.label.text if node.label else label(name)
+    if node.label or name not in BUILT_IN_VERBS:
+        for text in dict.fromkeys([move_text(words, count), *[words] * node.secretly]):
+            yield from (_at(node, each.context, text, each.note) for each in _told(text))
+
+
+def _told(move: str) -> Iterator[Text]:
+    yield Text(DOES, move, "After a player's name, as in “Ana passes”. Leave the name out")
+    yield Text(YOU_DO, move, "After “you”, as in “you pass”. Leave the pronoun out")
 
 
 def _of_declared(node: nodes.Variable | nodes.Pile | nodes.Pot | nodes.Display) -> Iterator[Text]:
     name, given = node.name.text, node.label.text if node.label else None
-    if isinstance(node, nodes.Variable):
-        yield from _values(node.symbols, name)
     if not (name.startswith("_") and isinstance(node, nodes.Variable | nodes.Display)):
         yield _at(node, "name", given or label(name), f"`{name}`, as a heading")
     if isinstance(node, nodes.Pile | nodes.Pot):
@@ -134,7 +160,12 @@ def _of_declared(node: nodes.Variable | nodes.Pile | nodes.Pot | nodes.Display) 
             yield _at(node, "place", f"{whose} {words}", f"`{name}`, in a sentence")
 
 
-def _values(names: Iterable[nodes.Name], owner: str) -> Iterator[Text]:
+def _values(
+    names: Sequence[nodes.Name], owner: str, choices: Set[str] = frozenset()
+) -> Iterator[Text]:
+    """A choice's name alone stands for its members, which are listed where it is declared."""
+    if len(names) == 1 and names[0].text in choices:
+        names = ()
     return (_at(name, "value", label(name.text), f"A value of `{owner}`") for name in names)
 
 
