@@ -13,9 +13,12 @@ export async function showExamples(python, text, isWanted, goTo) {
   sum("running", "Running…");
   $("no-examples").hidden = true;
   fill($("examples-list"));
+  let life;
   for (let request = ["example", text]; ; request = ["example"]) {
     const result = await python.ask(request, isWanted);
     if (!isWanted()) return;
+    // A new worker has no more results, which would look like the end of the run.
+    if ((life ??= python.life) !== python.life) throw new Error("Python was stopped.");
     if (!result) break;
     // Failures go first, and each kind in the order of the file.
     const order = (each) => each.start[0] - (each.failure ? text.length : 0);
