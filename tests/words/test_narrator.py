@@ -97,7 +97,7 @@ def test_a_decision_with_no_prompt_is_made_from_its_moves():
     burying = CALLING.apply("fold").decision
     assert EN.say(burying) == "Bury 0 to 2 cards or say that you are done"
     assert ES.say(burying) == "Bury de 0 a 2 cartas o terminar"
-    assert ES.say(FOLLOWING.decision) == "Jugar una carta"
+    assert ES.say(FOLLOWING.decision) == "Juega una carta"
     assert ES.say(FOLLOWING.view(0).decision) == "Le toca jugar a el Bo"
 
 

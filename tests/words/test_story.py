@@ -3,8 +3,8 @@
 import pytest
 
 import trickrules
-from trickrules import Narrator
-from trickrules.events import MatchOver
+from trickrules import HIDDEN, Narrator
+from trickrules.events import CardsMoved, MatchOver, Place
 
 NAMES = ["Ana", "Bo", "Cy", "Di"]
 GAME = trickrules.loads("""game Talk
@@ -75,6 +75,14 @@ def test_a_first_score_has_its_gain_and_an_unchanged_value_is_no_news(from_the_s
 def test_a_match_in_which_all_score_the_same_is_a_tie():
     narrator = Narrator(trickrules.load("briscola", players=2))
     assert narrator.say(MatchOver((0, 1))) == "The match ends in a tie."
+
+
+def test_passed_cards_come_from_a_player_and_not_from_a_pile():
+    passed = CardsMoved(Place("passed", 0), Place("hand", 1), (HIDDEN,) * 3)
+    game = trickrules.load("hearts")
+    assert Narrator(game, "en", NAMES).say(passed) == "Bo gets 3 cards from Ana."
+    assert Narrator(game, "es", NAMES, you=0).say(passed) == "Bo recibe 3 cartas de ti."
+    assert str(passed) == "3 cards go from seat 0's passed to seat 1's hand."
 
 
 def test_a_chance_to_speak_out_of_turn_has_a_whole_sentence():

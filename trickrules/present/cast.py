@@ -1,5 +1,6 @@
 """A game's own things in words: its cards, values, places and moves."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Final
@@ -228,7 +229,7 @@ class Cast(Voice):
         verb = internals.verb(self.game, move)
         words = self.label_of(verb, step)
         # A label such as "throw in your cards" is said to the player, and not of them.
-        if texts.speaks_to_you(self.own("move", words)):
+        if re.search(r"(?i)\byou", self.own("move", words)):
             words = ""
         return self._worded(move, words or label(verb.name))
 

@@ -17,6 +17,8 @@ from trickrules.syntax.blanks import BLANK
 
 _MOST_NAMED: Final = 3
 _MORE: Final[Phrase] = ("…",)
+_ONE_CARD: Final = (ir.TRICK_VERB, "", False, (1, 1))
+"""The offer of a plain turn in a trick, as `_doing` takes it."""
 
 
 def prompt(cast: Cast, decision: Decision) -> Phrase:
@@ -67,6 +69,9 @@ def refusal(cast: Cast, refused: Refusal) -> Phrase:
 def _offers(cast: Cast, offers: Sequence[Any], *, may_wait: bool) -> Phrase:
     """The prompt of a decision whose ruleset gives it none."""
     words = cast.language
+    if list(offers) == [_ONE_CARD]:
+        # Translators: The commonest prompt, so an order rather than a move's name.
+        return words.say("play a card")
     said = [_doing(cast, *offer) for offer in offers if not (may_wait and offer[0] == ir.WAIT_VERB)]
     if not may_wait:
         return words.listed([said[0], *map(_inside, said[1:])], "or")

@@ -142,6 +142,10 @@ def _clause(voice: Voice, event: Event) -> Phrase:
                 "{cards} are dealt from {source} to {target}",
                 **to,
             )
+        case events.CardsMoved(Place(seat=int(giver)), Place("hand", int(who)), cards) if (
+            giver != who and not is_log
+        ):
+            return _gets(voice, [who], _from(voice, voice.held(cards), (voice.seat(giver),)))
         case events.CardsMoved(source, target, cards):
             return words.plural(
                 len(cards),
@@ -223,9 +227,13 @@ def _out(voice: Voice, seats: Sequence[int]) -> Phrase:
     return voice.do(seats, "{player} is out", "you are out", "{players} are out", "everyone is out")
 
 
-def _gets(voice: Voice, seats: Sequence[int], cards: Phrase, source: Place) -> Phrase:
-    if source.name != "stock":
-        cards = voice.language.say("{cards} from {source}", cards=cards, source=voice.place(source))
+def _from(voice: Voice, cards: Phrase, source: Phrase) -> Phrase:
+    return voice.language.say("{cards} from {source}", cards=cards, source=source)
+
+
+def _gets(voice: Voice, seats: Sequence[int], cards: Phrase, source: Place | None = None) -> Phrase:
+    if source and source.name != "stock":
+        cards = _from(voice, cards, voice.place(source))
     return _in_turn(
         voice,
         seats,

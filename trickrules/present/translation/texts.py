@@ -48,11 +48,6 @@ def move_text(words: str, arguments: int) -> str:
     return f"{words} ({blanks})" if " " in words else f"{words} {blanks}"
 
 
-def speaks_to_you(words: str) -> bool:
-    """Whether a label, such as "throw in your cards", can be said only to its player."""
-    return bool(re.search(r"(?i)\byou", words))
-
-
 def place_words(name: str, given: str | None, *, is_pile: bool) -> str:
     """A pile or a pot as it stands after "the". A label may bring its own article."""
     if given:
