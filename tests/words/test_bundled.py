@@ -13,7 +13,7 @@ import trickrules
 from trickrules import Narrator
 from trickrules._resources import LOCALES, RULESETS
 from trickrules.events import VariableSet
-from trickrules.present import phrases, scene
+from trickrules.present import deeds, phrases, scene
 from trickrules.present.cast import Cast
 from trickrules.present.translation import catalogs, finding, templates, texts
 from trickrules.present.translation.language import Language
@@ -98,6 +98,18 @@ def test_no_sentence_bends_a_rulesets_name_or_shows_its_spelling(name):
     ours = set(all_said(narrator, game)) - {text.text for text in texts.of_game(game)}
     ours |= {str(event).lower().replace("seat", "") for event in game.start(seed=1).events}
     assert [said for said in ours if awkward.search(said)] == []
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_move_is_conjugated_in_each_language_that_its_game_has(name):
+    game = trickrules.load(name)
+    moves = {move.verb: move for move in game.all_moves}.values()
+    for code in ("en", "es") if (RULESETS / f"{name}.es.po").exists() else ("en",):
+        cast = Cast(game, None, 0, finding.language(game, code))
+        told = {
+            (move, seat): deeds.of_move(cast, move, None, seat) for move in moves for seat in (0, 1)
+        }
+        assert [key for key, deed in told.items() if deed is None] == []
 
 
 @pytest.mark.parametrize("name", GAMES)

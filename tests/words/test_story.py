@@ -20,6 +20,8 @@ round:
             may pedir n in 1..2
             may swap "draw and discard"
             may double_nil
+            may meld "declare runs and sets"
+            may fold "show a card and pass"
             may bid n in 1..2 secretly
             may claim:
                 for p in players: p.score += 2 if p == seat(1) else 1 if p == seat(0) else 0
@@ -44,6 +46,8 @@ def told(state, language="en", you=None, since=None):
         ("bid 2", "Ana bids in secret.", "You bid 2."),
         ("pedir 2", "Ana: pedir 2.", "You: pedir 2."),
         ("swap", "Ana: draw and discard.", "You: draw and discard."),
+        ("meld", "Ana declares runs and sets.", "You declare runs and sets."),
+        ("fold", "Ana: show a card and pass.", "You: show a card and pass."),
         ("double_nil", "Ana: double nil.", "You: double nil."),
     ],
 )

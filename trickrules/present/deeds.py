@@ -4,6 +4,7 @@ A ruleset's verb may be any word of any language, so only a catalog can conjugat
 the list below. Any other move has no such form, and is quoted: "Ana: pedir 3".
 """
 
+import re
 from collections.abc import Sequence
 from typing import Final
 
@@ -27,6 +28,7 @@ _ENGLISH_VERBS: Final = frozenset(
         *("signal", "sing", "stand", "start", "stay", "swap", "take", "throw", "wait"),
     }
 )
+_JOINT: Final = re.compile(r"(?:,|\b(?:and|or|then)\b) (?=(\w+))")
 
 
 def of_move(cast: Cast, move: Move, step: str | None, seat: int) -> Phrase | None:
@@ -65,7 +67,8 @@ def _in_english(told: Phrase, is_yours: bool) -> Phrase | None:
         return None
     verb, space, more = phrases.inside(first).text.partition(" ")
     # A second verb, as in "draw and discard", would have to agree too, and "double nil" is a bid.
-    has_two_verbs = "," in more or {"and", "or", "then"} & set(more.split())
+    joints = _JOINT.finditer(more)
+    has_two_verbs = any(joint.start() == 0 or joint[1] in _ENGLISH_VERBS for joint in joints)
     if verb not in _ENGLISH_VERBS or has_two_verbs or (verb == "double" and more):
         return None
     return (evolve(first, text=(verb if is_yours else _third_person(verb)) + space + more), *rest)
