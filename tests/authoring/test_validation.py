@@ -216,8 +216,9 @@ def test_a_rule_is_not_idle_if_one_setup_or_one_example_needs_it():
     assert (
         codes(checked(small(rule.format("seat_count == 3"), players="2..3"), {"players": 2})) == []
     )
-    rare = rule.format("{AS, KS, QS, JS, 10S} <= hand")
-    example = 'example "E":\n    cards 0: AS KS QS JS 10S\n    0: play KS is refused by r'
+    assert codes(checked(small(rule.format("{AS, KS, QS, JS, 10S} <= hand"), hand="5"))) == []
+    rare = rule.format("{AS, 4S, 7H, JD, 9C} <= hand")
+    example = 'example "E":\n    cards 0: AS 4S 7H JD 9C\n    0: play 4S is refused by r'
     assert codes(checked(small(rare, hand="5"))) == ["idle-rule"]
     assert codes(checked(small(rare + example, hand="5"))) == []
 

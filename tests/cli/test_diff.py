@@ -12,15 +12,21 @@ FREE = 'variant free "Free": drop rule follow_suit'
 def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.trick").write_text(duel(add=FREE))
-    (tmp_path / "same.trick").write_text(duel("score >= target", "target <= score"))
+    (tmp_path / "same.trick").write_text(duel("score >= target", "score + 1 > target"))
+    (tmp_path / "twin.trick").write_text(duel("score >= target", "target <= score"))
     (tmp_path / "free.trick").write_text(duel("must follows", "must true"))
     return lambda *words: (main(["diff", "--effort", "2000", *words]), *capsys.readouterr())
 
 
 def test_no_difference_says_how_hard_it_looked(run):
     code, output, _ = run("a.trick", "same.trick", "--seed", "3")
-    said = r"No difference found in [\d,]+ moves in \d+ matches and 2 setups, with --seed 3\.\n"
+    said = r"No difference found in [\d,]+ moves in \d+ rounds and 2 setups, with --seed 3\.\n"
     assert code == 0 and re.fullmatch(said, output)
+
+
+def test_a_later_setup_that_compiles_to_the_same_code_is_not_searched(run):
+    output = run("a.trick", "twin.trick")[1]
+    assert "and 1 setup," in output and "In 1 more setup both compile to the same code." in output
 
 
 def test_a_difference_names_the_files_the_rule_and_the_seed(run):

@@ -313,7 +313,6 @@ CASES = [
     ),
     ("bad-call", test("→all(players where score > 0)")),
     ("wrong-type", test("all(players by →score)")),
-    ("chips-need-pay", betting("pass") + 'example "Mine":\n    given →plate = 3\n'),
     # Moves of several arguments or cards
     ("duplicate-name", lead("may bid n in 1..2, →n in suits")),
     ("misplaced", lead("may bury →cs in 2 of hand, s in suits")),

@@ -12,6 +12,7 @@ from trickrules.engine.redaction import Redaction
 from trickrules.engine.state import State
 from trickrules.engine.view import View
 from trickrules.explore import ending
+from trickrules.explore.guided.campaign import Budget
 from trickrules.explore.setups import options_of
 from trickrules.testing import CheckFailed, check
 from trickrules.testing._check import search
@@ -34,8 +35,8 @@ def test_a_sound_ruleset_passes_and_leaves_the_global_generator_alone():
 @pytest.mark.parametrize("name", trickrules.catalog())
 def test_the_laws_and_invariants_hold_in_a_bundled_game(name):
     game = trickrules.load(name)
-    found = search(game, options_of(game), 0, 600)
-    assert [str(failure) for failure in found.failures.values()] == [] and found.moves
+    found = search(game, options_of(game), 0, Budget(600))
+    assert [str(failure) for failure in found.failures.values()] == [] and found.looked.moves
 
 
 def test_a_failing_example_is_reported_at_its_line():

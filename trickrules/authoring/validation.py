@@ -14,7 +14,7 @@ from attrs import Factory, define, evolve, frozen
 from trickrules._waiting import finishes
 from trickrules.authoring import lints
 from trickrules.authoring.unused import unused_names
-from trickrules.compiler.pipeline import compile_whole
+from trickrules.compiler.pipeline import compile_game, compile_whole
 from trickrules.diagnostics import Diagnostic
 from trickrules.engine import internals
 from trickrules.engine.cards import Move
@@ -22,6 +22,8 @@ from trickrules.engine.game import Game
 from trickrules.engine.state import State
 from trickrules.errors import OptionError, RuleFailure, RulesetError
 from trickrules.explore import ending, examples, laws
+from trickrules.explore.guided.arena import Arena
+from trickrules.explore.guided.campaign import Budget, Campaign, Effort
 from trickrules.explore.habits import Habits, Table, at_random
 from trickrules.explore.setups import Options, Plan
 from trickrules.explore.steering import LONGEST
@@ -45,8 +47,10 @@ _PLAIN_SHARES: Final = 4
 _START: Final = 5
 """The moves that starting a match counts as, so that a game with no decisions stops too."""
 _IDLE_SETUPS: Final = 3
-_IDLE_MOVES: Final = 15_000
-"""A rule that has refused nothing gets this many more moves in each of `_IDLE_SETUPS`."""
+_IDLE_EFFORT: Final = Effort(fast=200_000, slow=15_000)
+"""A rule that has refused nothing gets a guided search in each of `_IDLE_SETUPS`."""
+EFFORT: Final = Effort(fast=500_000, slow=10_000)
+"""For the guided search of the caller's own options."""
 _MOVES_SHOWN: Final = 4
 
 
@@ -66,6 +70,7 @@ class Result:
     setups: int = 0
     matches: int = 0
     examples: int = 0
+    moves: int = 0
     complete: bool = True
 
     def count(self, severity: str) -> int:
@@ -73,14 +78,20 @@ class Result:
 
 
 def validate(
-    files: Sources, given: Options, *, seed: int | None = None, seconds: float = SECONDS
+    files: Sources,
+    given: Options,
+    *,
+    seed: int | None = None,
+    seconds: float = SECONDS,
+    effort: int = 0,
+    workers: int = 1,
 ) -> Result:
     """Everything wrong with a ruleset that can be found in the time.
 
-    With a `seed`, play just that match with just the given options. Raises `OptionError` if they
-    do not suit the game.
+    Once every setup has been played, a guided search of `effort` moves follows. With a `seed`, play
+    just that match with just the given options. Raises `OptionError` if they do not suit the game.
     """
-    run, done = _Run(files, given, seconds), Future[None]()
+    run, done = _Run(files, given, seconds, Budget(effort, workers=workers)), Future[None]()
 
     def work() -> None:
         try:
@@ -105,6 +116,7 @@ class _Left:
     options: int = 1
     examples: int = 0
     matches: int = 0
+    searches: int = 0
     rules: int = 0
 
 
@@ -122,7 +134,8 @@ class _Setup:
 
 
 class _Run:
-    def __init__(self, files: Sources, given: Options, seconds: float) -> None:
+    def __init__(self, files: Sources, given: Options, seconds: float, guided: Budget) -> None:
+        self._guided = guided
         self._files, self._given, self._seconds = files, given, seconds
         self._deadline = monotonic() + seconds
         self._found: dict[tuple[object, ...], Finding] = {}
@@ -130,6 +143,7 @@ class _Run:
         self._seeds = count()
         self._rule_setups: dict[Span, tuple[Site, list[Options]]] = {}
         self._narrowing: set[Span] = set()
+        self._explored: set[str] = set()
         self._endless: set[nodes.Expression | None] = set()
         self._left = _Left()
         self._planned: int | None = None
@@ -158,6 +172,7 @@ class _Run:
                 whole = int(plan.must_end(options)) if index else shares * _MATCHES
                 self._try(options, shares, whole)
             self._left.options -= 1
+        self._search(rules.seat_count)
         self._find_idle_rules()
 
     def result(self) -> Result:
@@ -180,6 +195,8 @@ class _Run:
             yield f"run {left:,} of the examples"
         if left := self._left.matches:
             yield f"finish {left:,} of the matches"
+        if self._left.searches:
+            yield "finish the guided search"
         if left := self._left.rules:
             yield f"see whether {left:,} of the rules ever refuse a move"
 
@@ -285,6 +302,7 @@ class _Run:
             self._left.matches += 1
             return _START
         self._totals.matches += 1
+        self._totals.moves += len(trace.moves)
         self._note_narrowing(watch)
         for site in watch.counts.keys() & setup.if_visited.keys():
             self._note(Finding(setup.if_visited[site], setup.options, seed))
@@ -317,10 +335,32 @@ class _Run:
             self._left.rules -= 1
 
     def _play_on(self, span: Span, setup: Options) -> None:
-        built = None if span in self._narrowing else self._build(setup)
-        left = _IDLE_MOVES
-        while built and left > 0 and span not in self._narrowing:
-            left -= self._play(built, next(self._seeds), whole=False)
+        key = repr(setup)
+        if span not in self._narrowing and key not in self._explored:
+            self._explored.add(key)
+            self._guide(setup, _IDLE_EFFORT.moves)
+
+    def _search(self, seats: int) -> None:
+        if self._guided.moves and not self.result().count("error"):
+            setup = {"players": seats, **self._given}
+            self._left.searches = 1
+            self._guide(setup, self._guided.moves)
+            self._left.searches = 0
+
+    def _guide(self, setup: Options, moves: float) -> None:
+        """Search one setup, which has loaded before, for faults and for rules that refuse."""
+        game = Game(self._files, compile_game(self._files, setup))
+        seconds = self._allow(1) - monotonic()
+        campaign = Campaign(0, evolve(self._guided, moves=moves, seconds=seconds))
+        if found := campaign.first([Arena.for_faults(game)]):
+            assert found.fault.diagnostic
+            note = f"{_moment(found.trace)}; `trickrules test` writes the match as an example"
+            self._note(Finding(found.fault.diagnostic, setup, None, note))
+        self._totals.moves += campaign.looked.moves
+        reach = campaign.looked.reach
+        self._narrowing.update(span for span in self._rule_setups if reach.has("rule", span))
+        if monotonic() > self._deadline:
+            raise OutOfTime
 
 
 def _match(habits: Habits, seed: int, limit: int) -> Trace:
@@ -352,7 +392,7 @@ def _trouble(trace: Trace, watch: Watch) -> tuple[Diagnostic | None, str]:
 
 def _trouble_ending(habits: Habits, trace: Trace) -> tuple[Diagnostic | None, str]:
     try:
-        found = ending.endless(habits, trace.states[-1])
+        found = ending.endless(habits, trace)
     except RuleFailure as failure:
         return failure.diagnostic, f"after more than {len(trace.moves):,} moves"
     # Far from its default, a number can make a sound match very long.

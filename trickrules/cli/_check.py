@@ -4,8 +4,8 @@ import argparse
 import json
 from typing import Any
 
-from trickrules.authoring.validation import SECONDS, Finding, Result, validate
-from trickrules.cli import _common, _shell
+from trickrules.authoring.validation import EFFORT, SECONDS, Finding, Result, validate
+from trickrules.cli import _common, _search, _shell
 from trickrules.cli._common import FINDINGS, FINE
 from trickrules.diagnostics import printable
 from trickrules.engine import notation
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the most time to spend on each game (default: %(default)s)",
     )
+    _search.add_workers(parser)
     parser.add_argument(
         "--format", choices=("text", "json"), default="text", help="json is for editors"
     )
@@ -51,6 +52,8 @@ def run(args: argparse.Namespace) -> int:
             print(printable(_summary(game, result)), flush=True)
     if args.format == "json":
         print(json.dumps({"version": 1, "games": reports}, indent=2))
+    elif handicap := _search.handicap(EFFORT):
+        print(handicap)
     return code
 
 
@@ -60,7 +63,14 @@ def _check(game: str, args: argparse.Namespace) -> tuple[Result, int]:
         files = find(_common.source_of(game))
     except RulesetError as error:
         return Result(list(map(Finding, error.diagnostics))), _common.exit_code(error)
-    result = validate(files, options, seed=args.seed, seconds=args.seconds)
+    result = validate(
+        files,
+        options,
+        seed=args.seed,
+        seconds=args.seconds,
+        effort=EFFORT.moves,
+        workers=args.workers,
+    )
     return result, FINDINGS if result.count("error") else FINE
 
 
@@ -111,6 +121,7 @@ def _report(game: str, result: Result) -> dict[str, Any]:
         "setups": result.setups,
         "matches": result.matches,
         "examples": result.examples,
+        "moves": result.moves,
         "diagnostics": [
             {
                 **finding.diagnostic.to_dict(),

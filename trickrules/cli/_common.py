@@ -53,12 +53,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_effort(parser: argparse.ArgumentParser, default: int) -> None:
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="try other matches")
-    text = f"about how many moves to play (default {default:,})"
-    parser.add_argument("--effort", type=positive, default=default, metavar="MOVES", help=text)
-
-
 def source_of(argument: str) -> str | Path:
     """A bundled name, or else a file, whatever its name ends in."""
     is_file = argument not in catalog() and Path(argument).is_file()
@@ -115,11 +109,3 @@ def say(text: str) -> None:
 def complain(message: str, code: int) -> int:
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
     return code
-
-
-def played(moves: int, matches: int, setups: int, seed: int) -> str:
-    """How far a search went, and how to repeat it."""
-    return (
-        f"{moves:,} move{'s' * (moves != 1)} in {matches:,} match{'es' * (matches != 1)} "
-        f"and {setups} setup{'s' * (setups != 1)}, with --seed {seed}"
-    )

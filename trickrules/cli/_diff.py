@@ -2,8 +2,8 @@
 
 import argparse
 
-from trickrules.cli import _common
-from trickrules.cli._common import FINDINGS, FINE, WrongCall, played, say
+from trickrules.cli import _common, _search
+from trickrules.cli._common import FINDINGS, FINE, WrongCall, say
 from trickrules.engine.game import load
 from trickrules.testing import _diff
 
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the game to hold it against; without one, GAME with the options of --set",
     )
     _common.add_options(parser)
-    _common.add_effort(parser, _diff.EFFORT)
+    _search.add_arguments(parser, _diff.EFFORT)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -35,10 +35,18 @@ def run(args: argparse.Namespace) -> int:
     }
     given_b = {name: value for name, value in given.items() if name in theirs or name not in ours}
     pairs = _diff.pairs_of(load(first, **given_a), given_a, load(second, **given_b), given_b)
-    found = _diff.compare(pairs, args.seed, args.effort)
-    looked = played(found.moves, found.matches, found.setups, args.seed)
-    if found.difference is None:
-        say(f"No difference found in {looked}.")
-        return FINE
-    say(f"{found.difference}\n\nFound in {looked}." if found.matches else str(found.difference))
-    return FINDINGS
+    with _search.budget(args, _diff.EFFORT) as budget:
+        found = _diff.compare(pairs, args.seed, budget)
+    looked = _search.played(found.looked, args.seed)
+    if found.difference:
+        was_played = found.difference.kind not in ("deck", "table")
+        say(f"{found.difference}\n\nFound in {looked}." if was_played else str(found.difference))
+        return FINDINGS
+    say(f"No difference found in {looked}.")
+    if found.alike:
+        say(f"In {found.alike} more setup{'s' * (found.alike > 1)} both compile to the same code.")
+    if handicap := _search.handicap(_diff.EFFORT):
+        say(handicap)
+    if gaps := found.looked.reach.gaps():
+        say(f"A difference could hide in what no match reached:\n{_search.unreached(gaps)}")
+    return FINE

@@ -2,12 +2,11 @@
 
 import argparse
 import re
-import sys
 from itertools import pairwise
 from textwrap import indent
 
-from trickrules.cli import _common
-from trickrules.cli._common import FINDINGS, FINE, WrongCall, played, say
+from trickrules.cli import _common, _search
+from trickrules.cli._common import FINDINGS, FINE, WrongCall, say
 from trickrules.engine import internals
 from trickrules.engine.game import Game
 from trickrules.explore import examples, laws
@@ -16,7 +15,7 @@ from trickrules.testing import Mutant, _check, _mutate, coverage
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _common.add_game(parser)
-    _common.add_effort(parser, _check.EFFORT)
+    _search.add_arguments(parser, _check.EFFORT)
     parser.add_argument("--examples", action="store_true", help="run the examples and no more")
     parser.add_argument(
         "--coverage", action="store_true", help="list the lines that no example reaches"
@@ -79,7 +78,8 @@ def _examples(game: Game) -> bool:
 
 
 def _play(game: Game, args: argparse.Namespace) -> bool:
-    found = _check.search(game, _common.options_of(args), args.seed, args.effort)
+    with _search.budget(args, _check.EFFORT) as budget:
+        found = _check.search(game, _common.options_of(args), args.seed, budget)
     for failure in found.failures.values():
         say(f"\n{failure}\n")
     failed = found.failures.keys()
@@ -87,7 +87,14 @@ def _play(game: Game, args: argparse.Namespace) -> bool:
     say(f"Laws:       {_tally(len(laws.TITLES), len(failed & laws.TITLES.keys()))}")
     if "loading" in failed:
         say("Setups:     at least one does not load")
-    say(f"Played:     {played(found.moves, found.matches, found.setups, args.seed)}")
+    say(f"Played:     {_search.played(found.looked, args.seed)}")
+    if handicap := _search.handicap(_check.EFFORT):
+        say(f"            {handicap}")
+    if not failed and found.looked.reach.marks:
+        gaps = found.looked.reach.gaps()
+        say(f"Unreached:  {len(gaps) or 'none'} of the branches and boundaries")
+        if gaps:
+            say(_search.unreached(gaps))
     return not failed
 
 
@@ -104,8 +111,12 @@ def _coverage(game: Game, seed: int) -> float:
 
 
 def _mutants(game: Game, args: argparse.Namespace) -> float:
-    progress, explain = _progress if sys.stderr.isatty() else None, not args.brief
-    found = _mutate.mutate_sound(game, args.seed, progress, args.lines, explain=explain)
+    explain = not args.brief
+    with _search.progress_bar("Mutating") as show:
+        progress = (lambda done, total: show(done / total)) if show else None
+        found = _mutate.mutate_sound(
+            game, args.seed, progress, args.lines, explain=explain, workers=args.workers
+        )
     for before, mutant in pairwise((None, *found.survivors)):
         assert mutant
         say(f"\n{internals.sources(game).files[0].name}:{mutant.line}: nothing notices this change")
@@ -125,11 +136,6 @@ def _effect(mutant: Mutant, before: Mutant | None) -> str:
     if found and earlier and found.example and found.example == earlier.example:
         return f"{found.message} The example above catches it too."
     return str(found or "No match was found that it changes.")
-
-
-def _progress(done: int, total: int) -> None:
-    text = f"mutant {done} of {total}"
-    print(" " * len(text) if done == total else text, end="\r", file=sys.stderr, flush=True)
 
 
 def _tally(count: int, failed: int) -> str:

@@ -47,6 +47,15 @@ class Deck:
         number, progress = slots[self._round], slots[self._progress]
         _, turn, drawn = progress if progress and progress[0] == number else (number, 0, 0)
         slots[self._progress] = (number, turn + 1, drawn)
+        return self.order(seed, number, turn)
+
+    def shuffles(self, slots: Slots) -> int:
+        """How many `deal` statements have begun in the present round."""
+        progress = slots[self._progress]
+        return progress[1] if progress and progress[0] == slots[self._round] else 0
+
+    def order(self, seed: int, number: int, turn: int) -> list[int]:
+        """What `shuffle` gives in a round, after `turn` earlier deals in it."""
         digest = shake_256(b"%s %x %d %d" % (_FORMAT, seed, number, turn)).digest(self._keys.size)
         # `sorted` asks for the keys in order, so each card gets the next one.
         return sorted(self._bits, key=partial(next, iter(self._keys.unpack(digest))))

@@ -15,7 +15,8 @@ from trickrules.diagnostics import Diagnostic
 from trickrules.engine import internals
 from trickrules.engine.state import State
 from trickrules.errors import RuleFailure
-from trickrules.explore.aiming import aims_of, climb
+from trickrules.explore.guided.arena import Arena, Scope
+from trickrules.explore.guided.campaign import Budget, Campaign
 from trickrules.explore.habits import Habits, Table, at_random, first_move
 from trickrules.explore.traces import Chooser, Fault, Trace, record, round_of
 
@@ -25,22 +26,25 @@ _FIRST_MOVES: Final = 20_000
 _TABLES: Final = 20
 _QUICK: Final = 4
 _TABLE_MOVES: Final = 3_000
+_GUIDED_MOVES: Final = 1_000_000
+_PATIENCE: Final = 20_000
 
 
-def finish(habits: Habits, state: State, *, quickly: bool = False) -> State | None:
-    """The end of the match, if some way of playing finds it. It may raise `RuleFailure`."""
-    tries = islice(_tries(habits, state), _QUICK if quickly else None)
+def finish(habits: Habits, trace: Trace, *, quickly: bool = False) -> State | None:
+    """An end of the match, if some way of playing finds one. It may raise `RuleFailure`."""
+    tries = islice(_tries(habits, trace), _QUICK if quickly else None)
     return next((last for last in tries if last.over), None)
 
 
-def _tries(habits: Habits, state: State) -> Iterator[State]:
+def _tries(habits: Habits, trace: Trace) -> Iterator[State]:
     """Where each way of playing gets to, the cheap ones first."""
-    random = Random(0)
+    random, state = Random(0), trace.states[-1]
     yield _play(state, at_random(random), _TABLE_MOVES)
     yield from (_play(state, Table(habits, random), _TABLE_MOVES) for _ in range(_TABLES))
     # Where careless play loses points, only play that tries to win reaches the target.
-    limits = (aim for aim in aims_of(habits.game) if aim.number is not None)
-    yield from (climb(aim, habits, state, random) for aim in limits)
+    arena, scope = Arena.for_an_end(habits.game), Scope(_GUIDED_MOVES, trace, _PATIENCE)
+    if found := Campaign(0, Budget(_GUIDED_MOVES)).first([arena], scope):
+        yield found.trace.states[-1]
     yield _play(state, first_move, _FIRST_MOVES)
     yield _play(state, at_random(random), _RANDOM_MOVES)
 
@@ -53,12 +57,13 @@ def _play(state: State, choose: Chooser, limit: int) -> State:
     return state
 
 
-def endless(habits: Habits, state: State) -> Diagnostic | None:
+def endless(habits: Habits, trace: Trace) -> Diagnostic | None:
     """The line to blame, if no way of playing ends the match. It may raise `RuleFailure`."""
-    if finish(habits, state):
+    if finish(habits, trace):
         return None
+    state = trace.states[-1]
     tried = f"not in {_RANDOM_MOVES:,} random moves, nor in any other way of playing that was tried"
-    if round_of(later := next(_tries(habits, state))) == round_of(state):
+    if round_of(later := next(_tries(habits, trace))) == round_of(state):
         program = internals.program(state)
         span = program.sites[program.points[internals.slots(later)[ir.POINT]].site].span
         hint = f"{tried}; make sure that the loop around this can end"
@@ -72,14 +77,18 @@ def endless(habits: Habits, state: State) -> Diagnostic | None:
 def stuck(habits: Habits, trace: Trace) -> tuple[Trace, Fault] | None:
     """A short match that is `endless`, if this one is."""
 
-    def is_stuck(state: State, *, quickly: bool = False) -> bool:
+    def is_stuck(match: Trace, *, quickly: bool = False) -> bool:
         try:
-            return finish(habits, state, quickly=quickly) is None
+            return finish(habits, match, quickly=quickly) is None
         except RuleFailure:
             return False
 
+    def first_stuck(match: Trace) -> int:
+        places = range(len(match.states))
+        return bisect_left(places, True, key=lambda at: is_stuck(match.cut(at), quickly=True))
+
     try:
-        found = endless(habits, trace.states[-1])
+        found = endless(habits, trace)
     except RuleFailure:
         return None
     if found is None:
@@ -87,8 +96,8 @@ def stuck(habits: Habits, trace: Trace) -> tuple[Trace, Fault] | None:
     # First legal moves make the shortest example, so see if they get stuck as well.
     plain = record(trace.game, 0, (), first_move, len(trace.moves))
     for each in (trace,) if plain.crash else (plain, trace):
-        at = bisect_left(each.states, True, key=lambda state: is_stuck(state, quickly=True))
-        if at < len(each.states) and is_stuck(each.states[at]):
+        at = first_stuck(each)
+        if at < len(each.states) and is_stuck(each.cut(at)):
             trace = each.cut(at)
             break
     return trace, Fault(len(trace.moves), "ending", found.message, ("skip until over",), found)

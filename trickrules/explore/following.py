@@ -28,12 +28,12 @@ class Following(Match):
         own, pack = program.pack.by_text, internals.program(trace.game).pack
         masks = [program.pack.copies[own[pack.text(card)]] for card in range(len(pack.cards))]
         for number, slot, cards in trace.draws():
-            key = number, _shared(target_of(trace.game, slot), game)
+            key = number, shared_target(target_of(trace.game, slot), game)
             self._waiting.setdefault(key, []).extend(masks[card] for card in cards)
 
     def draw(self, slots: Slots, order: list[int], source: int, count: int, pile: int) -> int:
         assert isinstance(self.game, Game)
-        key = slots[self._round], _shared(target_of(self.game, pile), self._leader)
+        key = slots[self._round], shared_target(target_of(self.game, pile), self._leader)
         waiting, cards = self._waiting.get(key, []), 0
         for copies in waiting[:count]:
             free = copies & source & ~cards
@@ -43,7 +43,7 @@ class Following(Match):
         return cards | dealing.take(order, source & ~cards, missing) if missing else cards
 
 
-def _shared(target: Target, other: Game) -> Target:
+def shared_target(target: Target, other: Game) -> Target:
     """Piles that only one of the games has stand in for each other, as after a renaming."""
     program = internals.program(other)
     known = isinstance(target, int) or target in program.declared or target in program.built_in

@@ -54,14 +54,6 @@ class Table:
         self._round = 1
         self._draw_habits()
 
-    def varied(self) -> "Table":
-        """Much the same table, with one habit changed at some seats, or some random moves."""
-        random = self._random
-        verb, share = random.choice(self._known.verbs), random.choice((0.0, 0.4, 1.0))
-        habit = {verb: self._new_habits()[verb]}
-        seats = [seat | habit if random.random() < share else seat for seat in self._seats]
-        return copy(self).settle(seats, random.choice((0.0, 0.1)) if share else 0.2)
-
     def unanimous(self) -> "Table":
         """A table at which everyone prefers the same verbs, as when all pass or all join."""
         random = self._random

@@ -15,7 +15,7 @@ from trickrules.engine.state import State
 from trickrules.explore.steering import Steering
 from trickrules.explore.traces import Deal, Fault, Judge, Trace, calls, record, round_of
 
-EFFORT: Final = 100_000
+EFFORT: Final = 60_000
 """Moves replayed to shrink one case. A count, not a time, so that a seed repeats the result."""
 _SETUP: Final = 40
 
@@ -29,13 +29,16 @@ class _Round:
 
 
 def shrink(
-    steering: Steering, trace: Trace, fault: Fault, judge: Judge, effort: int = EFFORT
+    steering: Steering | None, trace: Trace, fault: Fault, judge: Judge, effort: int = EFFORT
 ) -> tuple[Trace, Fault]:
-    """The simplest match found in which the judge still finds fault."""
+    """The simplest match found in which the judge still finds fault.
+
+    With a `steering`, new matches are tried as well as changes to this one.
+    """
     shrinker = _Shrinker(trace, fault, judge)
     stages: list[tuple[Callable[[], None], float]] = [
         (shrinker.drop_rounds, 0.15),
-        (lambda: shrinker.look_for_shorter(steering), 0.3),
+        *([(lambda: shrinker.look_for_shorter(steering), 0.3)] if steering else []),
         (shrinker.drop_rounds, 0.1),
         (shrinker.drop_moves, 0.1),
         (shrinker.plain_moves, 0.25),

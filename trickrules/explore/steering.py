@@ -1,4 +1,7 @@
-"""Deals and ways of playing that reach what uniform random play almost never does."""
+"""Made-up matches, with deals and habits that uniform random play almost never has.
+
+They are for judges that need a real `State` at every move, and so cannot run in the guided search.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +11,6 @@ from typing import Final
 from trickrules.engine import internals
 from trickrules.engine.dealing import Fixed
 from trickrules.engine.game import Game
-from trickrules.explore.aiming import Pursuit, aims_of
 from trickrules.explore.habits import Habits, Table, at_random
 from trickrules.explore.traces import Deal, Target, Trace, record, target_of
 from trickrules.ir.pack import Pack
@@ -19,29 +21,18 @@ _MOST_ROUNDS: Final = 40
 _SEEDS: Final = 10_000
 _SETUP: Final = 10
 """What it costs to set a match up, in moves."""
-_BEFORE_AIMING: Final = 1_500
-"""Moves by which ordinary matches must lead aimed ones before another is aimed."""
-
-
-def sample_match(game: Game) -> Trace:
-    return record(game, 0, (), at_random(Random(0)), LONGEST)
 
 
 class Steering:
-    """Makes up matches of one game. It learns the shape of a deal from a `sample_match`.
+    """Makes up matches of one game. It learns the shape of a deal from one random match."""
 
-    The sample may be of another game with the same seats and piles.
-    """
-
-    def __init__(self, game: Game, sample: Trace | None = None) -> None:
+    def __init__(self, game: Game) -> None:
         self.game = game
         self._pack = internals.program(game).pack
         self.habits = Habits(game)
         self.spent = 0
         """The work done so far, in moves."""
-        self._pursuits = [Pursuit(aim, self.habits) for aim in aims_of(game)]
-        self._lead = 0
-        sample = sample or sample_match(game)
+        sample = record(game, 0, (), at_random(Random(0)), LONGEST)
         self.usual_length = len(sample.moves)
         self._shapes = _shapes(sample) or [dict.fromkeys(range(game.seat_count), 1)]
 
@@ -56,18 +47,8 @@ class Steering:
         rounds = min(int(len(self._shapes) * share * 1.5) + 1, _MOST_ROUNDS)
         fixed = self.deals(random, rounds) if random.random() < 0.7 else ()
         seed = random.randrange(_SEEDS)
-        # An aimed match rehearses thousands of moves, so aiming is held to half of all the work.
-        if self._pursuits and self._lead > _BEFORE_AIMING and limit * 4 > self.usual_length:
-            pursuit = min(self._pursuits, key=lambda each: each.turns_taken)
-            trace, rehearsed = pursuit.play(seed, random.choice(((), fixed)), random, limit)
-            # A rehearsed move is not judged, which makes it about half the work.
-            cost = len(trace.moves) + _SETUP + rehearsed // 2
-            self._lead -= cost
-        else:
-            trace = record(self.game, seed, fixed, Table(self.habits, random), limit)
-            cost = len(trace.moves) + _SETUP
-            self._lead += cost
-        self.spent += cost
+        trace = record(self.game, seed, fixed, Table(self.habits, random), limit)
+        self.spent += len(trace.moves) + _SETUP
         return trace
 
     def deals(self, random: Random, rounds: int) -> Fixed:

@@ -1,6 +1,7 @@
 """Writes a match as an `example` block, and tries the block as a user who pastes it would."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, Final
 
 from attrs import evolve
@@ -12,12 +13,15 @@ from trickrules.engine.notation import words
 from trickrules.engine.state import State
 from trickrules.errors import IllegalMove, OptionError, RulesetError
 from trickrules.explore import examples
-from trickrules.explore.traces import Trace, replay, round_of
+from trickrules.explore.habits import first_move
+from trickrules.explore.traces import Trace, record, replay, round_of
 from trickrules.ir.program import Field
-from trickrules.ir.types import Kind
+from trickrules.ir.types import BOOL, INT, Kind
 from trickrules.syntax import decode
 
 _SHORTEST_SKIP: Final = 4
+_LONGEST_RUN_UP: Final = 1_000
+"""First legal moves, in search of a round that can stand in for a later one."""
 _LONG: Final = 30
 """Lines in an example."""
 
@@ -39,8 +43,9 @@ def write(
         for each in _with_cards_shown(trace)
         for skips in (True, False)
     ]
-    if may_jump and drafts[0].count("\n") > _LONG and (jump := _jump(trace)):
-        drafts.insert(0, _block(title, [*jump, *ending]))
+    if may_jump and drafts[0].count("\n") > _LONG:
+        jumps = (_block(title, [*jump, *ending]) for jump in _jumps(trace))
+        drafts[:0] = [jump for jump in jumps if jump.count("\n") < drafts[0].count("\n")]
     return next((draft for draft in dict.fromkeys(drafts) if works(draft)), drafts[-1])
 
 
@@ -158,26 +163,37 @@ def _landmarks(states: Sequence[State]) -> dict[int, str]:
     return found
 
 
-def _jump(trace: Trace) -> list[str]:
-    """The last round alone, as the earliest one with the same dealer, and its scores given."""
-    number = round_of(trace.states[max(len(trace.moves) - 1, 0)])
+def _jumps(trace: Trace) -> Iterator[list[str]]:
+    """The last round alone: as the earliest one with the same dealer, or under its own number."""
+    number = round_of(trace.states[max(len(trace.moves) - 1, 0)]) if trace.states else 1
     if number == 1:
-        return []
+        return
     start = next(at for at, state in enumerate(trace.states) if round_of(state) == number)
-    game, early = trace.game, (number - 1) % trace.game.seat_count + 1
-    cards = trace.pinned().fixed[number - 1 : number]
-    lines = list(_opening(evolve(trace, seed=0, fixed=((),) * (early - 1) + cards)))
-    lines += [f"skip until round_number == {early}"] * (early > 1)
-    program, state = internals.program(game), trace.states[start]
-    for field in (f for f in program.declared.values() if f.lasts and f.role == "variable"):
-        values = [state[field.name]] if field.per == "game" else state[field.name]
-        lines += [
-            f"given {place(field, seat)} = {_spelt(field, values[seat])}"
-            for seat in range(program.width(field))
-        ]
+    wanted, cards = trace.states[start], trace.pinned().fixed[number - 1 : number]
     last = evolve(trace, states=trace.states[start:], moves=trace.moves[start:])
-    moves = (line.replace(f"round_number == {number} and ", "") for line in _moves(last, True))
-    return [*lines, *moves]
+    moves = [line.replace(f"round_number == {number} and ", "") for line in _moves(last, True)]
+    plain = record(trace.game, 0, (), first_move, max(start, _LONGEST_RUN_UP))
+    starts = {round_of(state): state for state in reversed(plain.states) if not state.over}
+    fitting = (n for n in sorted(starts) if n <= number and starts[n].dealer == wanted.dealer)
+    for early in dict.fromkeys([*islice(fitting, 1), *{number} & starts.keys()]):
+        opening = _opening(evolve(trace, seed=0, fixed=((),) * (early - 1) + cards))
+        skip = [f"skip until round_number == {early}"] * (early > 1)
+        yield [*opening, *skip, *_givens(starts[early], wanted), *moves]
+
+
+def _givens(plain: State, wanted: State) -> Iterator[str]:
+    """What makes the start of one round like that of another, whatever cards the first has."""
+    program = internals.program(wanted)
+    fields = [f for f in program.declared.values() if f.role in ("variable", "pot")]
+    for field in fields + [program.built_in["chips"]] * program.has_betting:
+        ours, theirs = (
+            [value] if field.per == "game" else value
+            for value in (internals.read(state, field) for state in (plain, wanted))
+        )
+        for seat in range(program.width(field)):
+            # A round's own value may follow from the earlier rounds, as who is vulnerable does.
+            if field.lasts or (field.type in (INT, BOOL) and ours[seat] != theirs[seat]):
+                yield f"given {place(field, seat)} = {_spelt(field, theirs[seat])}"
 
 
 def _block(title: str, lines: Sequence[str]) -> str:

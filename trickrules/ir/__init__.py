@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Mapping
 from enum import Enum, IntEnum, auto
 from typing import Final, Literal, TypeAlias
 
-from attrs import astuple, frozen, has
+from attrs import astuple, field, frozen, has
 
 NONE: Final = -1
 
@@ -96,6 +96,8 @@ class Lookup:
 class Op:
     name: str
     operands: tuple[Expr, ...]
+    site: int = field(default=NONE, eq=False)
+    """Where the ruleset makes this comparison, if it is the ruleset's own. Back ends ignore it."""
 
 
 @frozen

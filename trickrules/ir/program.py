@@ -31,9 +31,21 @@ class Site:
 
     A `failure` has its error code as `name`. A `rule` is a lead rule, a follow rule or a `require`.
     `skipped` is visited when a trick leaves out a player with no card, if a `Model` was asked for.
+    A `comparison` has its operator as `name`, and is a `boundary` if it compares two numbers.
+    `any` asks whether a set is empty.
     """
 
-    kind: Literal["failure", "rule", "statement", "offer", "prompt", "skipped"]
+    kind: Literal[
+        "failure",
+        "rule",
+        "statement",
+        "offer",
+        "prompt",
+        "skipped",
+        "comparison",
+        "boundary",
+        "any",
+    ]
     span: Span
     name: str = ""
     message: str = ""

@@ -2,20 +2,26 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import Final
+from time import monotonic
+from typing import Any, Final
 
 from attrs import Factory, define, evolve, frozen
 
 from trickrules.diagnostics import Diagnostic, printable
 from trickrules.engine import internals
-from trickrules.engine.game import Game
+from trickrules.engine.game import Game, load
 from trickrules.errors import RulesetError
 from trickrules.explore import ending, examples, laws, setups, shrinking, writing
+from trickrules.explore.guided.arena import Arena
+from trickrules.explore.guided.campaign import Budget, Campaign, Effort, Looked
 from trickrules.explore.setups import Options, Ruleset
 from trickrules.explore.steering import LONGEST, Steering
 from trickrules.explore.traces import Fault, Judge, Trace
 
-EFFORT: Final = 40_000
+EFFORT: Final = Effort(fast=3_000_000, slow=40_000)
+_FEWEST_IN_PYTHON: Final = 4_000
+_MOST_IN_PYTHON: Final = 20_000
+"""Moves for the laws that need real states. Between the two, they get a quarter of the budget."""
 _COSTLY: Final = ("legality", "saves", "secrets")
 
 
@@ -72,29 +78,30 @@ class CheckFailed(AssertionError):
 class Search:
     """How hard the invariants and laws were tried, and which of them failed."""
 
-    setups: int = 0
-    matches: int = 0
-    moves: int = 0
+    looked: Looked = Factory(Looked)
     invariants: set[str] = Factory(set)
     failures: dict[str, Failure] = Factory(dict)
 
 
-def check(
-    game: Ruleset, /, *, seed: int = 0, effort: int = EFFORT, **options: int | bool | str
-) -> None:
+def check(game: Ruleset, /, *, seed: int = 0, effort: int = EFFORT, **options: Any) -> None:
     """Run a ruleset's examples and invariants, and the laws that hold for any game.
 
     A `Game` is played just as it was loaded. A bundled name or a path is played at every table
-    size and with every variant, but for the `options` given. `effort` is about how many moves are
-    played. Raises `CheckFailed`, an `AssertionError`, with each failure shrunk to an example.
+    size and with every variant, but for the `options` given. The search stops after about
+    `effort` moves, or after `seconds=`. With neither, the `fast` extra raises that to 3,000,000
+    moves. `workers=` threads share it. If the ruleset has an option of either name, that is meant.
+    Raises `CheckFailed`, an `AssertionError`, with each failure shrunk to an example.
 
     >>> import trickrules
     >>> from trickrules.testing import check
     >>> check(trickrules.load("cucumber", players=3), effort=2_000)
     """
     __tracebackhide__ = True
+    named = [name for name in ("seconds", "workers") if name in options]
+    own = load(game).option_info if named and not isinstance(game, Game) else {}
+    limits: dict[str, Any] = {name: options.pop(name) for name in named if name not in own}
     loaded, given = setups.resolve(game, options)
-    found = search(loaded, given, seed, setups.checked_effort(effort))
+    found = search(loaded, given, seed, Budget.of(effort, **limits))
     if failures := (*failed_examples(loaded), *found.failures.values()):
         raise CheckFailed(failures)
 
@@ -109,10 +116,35 @@ def failed_examples(game: Game) -> Iterator[Failure]:
             yield Failure(f"example {example.title.text}", evolve(diagnostic, message=message))
 
 
-def search(game: Game, given: Options, seed: int, effort: int) -> Search:
-    """Try each setup. The first, which is the one that most people play, gets a third more."""
-    random, result = Random(seed), Search()
-    plan = setups.Plan.of(game, given)
+def search(
+    game: Game, given: Options, seed: int, budget: Budget, in_python: int | None = None
+) -> Search:
+    """Hold made-up matches of each setup against everything, then guide the rest of the search.
+
+    `in_python` is the most moves that the first part may take.
+    """
+    result, began = Search(), monotonic()
+    effort = int(
+        min(budget.moves, _FEWEST_IN_PYTHON + budget.moves / 4, in_python or _MOST_IN_PYTHON)
+    )
+    games = list(_in_python(game, given, seed, effort, result))
+    left = evolve(budget, moves=budget.moves - effort, seconds=budget.seconds - monotonic() + began)
+    # What has failed is not looked for again.
+    arenas = [Arena.for_faults(each, known=result.failures) for each in games] if left.moves else []
+    campaign = Campaign(seed, left, result.looked)
+    for find in campaign.finds(arena for arena in arenas if arena.sought):
+        if find.name not in result.failures:
+            find = campaign.shortened(find)
+            case = shrinking.shrink(None, find.trace, find.fault, find.judge)
+            result.failures[find.name] = _failure(find.name, *case, seed)
+    return result
+
+
+def _in_python(
+    game: Game, given: Options, seed: int, effort: int, result: Search
+) -> Iterator[Game]:
+    """Try each setup that loads. The first, which most people play, gets a third more."""
+    random, plan = Random(seed), setups.Plan.of(game, given)
     planned = plan.sample(random)
     for index, options in enumerate(planned):
         try:
@@ -126,7 +158,7 @@ def search(game: Game, given: Options, seed: int, effort: int) -> Search:
         if variation:
             share = effort * 2 // (3 * len(planned)) + (0 if index else effort // 3)
             _search_setup(variation, random, max(share, 1), plan.must_end(options), seed, result)
-    return result
+            yield variation
 
 
 def _search_setup(
@@ -134,12 +166,11 @@ def _search_setup(
 ) -> None:
     steering, own = Steering(game), laws.invariants(game)
     judges: dict[str, Judge] = own | laws.laws()
-    result.setups += 1
+    result.looked.setups += 1
     result.invariants |= own.keys()
     unfinished = None
     for trace in steering.traces(random, effort, min(LONGEST, max(effort, 200))):
-        result.matches += 1
-        result.moves += len(trace.moves)
+        result.looked.count(trace)
         if not trace.crash and not trace.states[-1].over:
             unfinished = trace
         for name, judge in judges.items():
@@ -158,11 +189,14 @@ def _failure(name: str, trace: Trace, fault: Fault, seed: int) -> Failure:
     reason = writing.why_it_fails(game, writing.literal(trace, fault.lines))
 
     def is_faithful(example: str) -> bool:
-        return writing.why_it_fails(game, example) == reason
+        if writing.why_it_fails(game, example) != reason:
+            return False
+        # Values that are given out of step with the rounds could break an invariant by themselves.
+        may_be_early = fault.kind == "invariant" and "\n    given " in example
+        return not may_be_early or bool(writing.passes(game, example.rpartition("\n")[0]))
 
     title = f"The {name} holds" if fault.kind == "invariant" else laws.TITLES[name]
-    # Scores set out of step with the rounds could break an invariant for a reason of their own.
-    may_jump = name == "no-failure"
+    may_jump = fault.kind in ("no-failure", "invariant")
     example = writing.write(trace, title, fault.lines, is_faithful, may_jump=may_jump)
     diagnostic = fault.diagnostic or internals.rules(game).header.name.span.diagnostic(
         "law-broken", fault.message, f"the law `{name}` does not hold"

@@ -3,25 +3,27 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from random import Random
 from typing import Final, Literal, TypeAlias
 
 from attrs import frozen
 
 from trickrules.engine import internals
 from trickrules.engine.game import Game
-from trickrules.errors import OptionError, RulesetError
+from trickrules.errors import RulesetError
 from trickrules.explore import examples, setups
+from trickrules.explore.guided.arena import Arena
+from trickrules.explore.guided.campaign import Budget, Campaign, Effort
+from trickrules.explore.guided.gaps import Reach
 from trickrules.explore.setups import Options, Ruleset
-from trickrules.explore.steering import Steering
 from trickrules.explore.watching import Watch
 from trickrules.rules.sources import Sources
 from trickrules.syntax import nodes, parse
+from trickrules.syntax.source import Span
 
 Hits: TypeAlias = Counter[tuple[str, int]]
 """How often each site was reached, by its kind and its offset in the ruleset's own file."""
 
-_PLAY_EFFORT: Final = 4_000
+_PLAY_EFFORT: Final = Effort(fast=300_000, slow=20_000)
 
 
 @frozen
@@ -34,7 +36,7 @@ class Part:
     """Such as "the rule `head` refuses a card"."""
     in_examples: bool
     in_play: bool
-    """Whether an example or steered play reached it. If neither did, it may be dead."""
+    """Whether an example or the guided search reached it. If neither did, it may be dead."""
 
 
 @frozen
@@ -77,11 +79,11 @@ def coverage(game: Ruleset, /, *, seed: int = 0) -> Coverage:
     """
     loaded = setups.as_game(game)
     files = internals.sources(loaded)
-    in_examples = _in_examples(files)
+    in_examples = _Counted(_in_examples(files))
     items = parse(files.files[0]).items
     goals = list(_goals(items, in_examples))
     complete = all(reached for *_, reached in goals)
-    in_play = goals if complete else _goals(items, _played(loaded, Random(seed)))
+    in_play = goals if complete else _goals(items, _played(loaded, seed))
     parts = (
         Part(line, kind, goal, reached, reached or played)
         for (line, kind, goal, reached), (*_, played) in zip(goals, in_play, strict=True)
@@ -100,14 +102,13 @@ def _in_examples(files: Sources) -> Hits:
     return sum(map(_hits, watches), Counter())
 
 
-def _played(game: Game, random: Random) -> Hits:
-    hits: Hits = Counter()
+def _played(game: Game, seed: int) -> Reach:
+    games = []
     for options in setups.Plan.of(game, {}).singles():
-        with suppress(OptionError, RulesetError):
-            watch = Watch(internals.sources(game), options)
-            list(Steering(watch.game).traces(random, _PLAY_EFFORT))
-            hits += _hits(watch)
-    return hits
+        with suppress(RulesetError):
+            games.append(setups.variation(game, options))
+    campaign = Campaign(seed, Budget(_PLAY_EFFORT.moves))
+    return campaign.explore(Arena([each], {}) for each in games if each)
 
 
 def _hits(watch: Watch) -> Hits:
@@ -121,22 +122,32 @@ def _hits(watch: Watch) -> Hits:
 _Goal: TypeAlias = tuple[int, Literal["rule", "branch", "move", "statement"], str, bool]
 
 
-def _goals(items: tuple[nodes.Item, ...], hits: Hits) -> Iterator[_Goal]:
-    def count(node: nodes.Node, kind: str = "statement") -> int:
-        return hits[kind, node.span.start]
+@frozen
+class _Counted:
+    """Answers from `Hits` what `Reach` answers for the guided search."""
 
+    hits: Hits
+
+    def has(self, kind: str, span: Span) -> bool:
+        return self.hits[kind, span.start] > 0
+
+    def has_passed(self, node: nodes.If) -> bool:
+        taken = sum(self.hits["statement", arm.body[0].span.start] for arm in node.arms)
+        return self.hits["statement", node.span.start] > taken
+
+
+def _goals(items: tuple[nodes.Item, ...], play: _Counted | Reach) -> Iterator[_Goal]:
     for node in nodes.walk(*(item for item in items if not isinstance(item, nodes.Example))):
         line = node.span.line
         if isinstance(node, nodes.Rule | nodes.Require):
             what = "a card" if isinstance(node, nodes.Rule) else "a move"
-            yield line, "rule", f"`{node.name.text}` refuses {what}", count(node, "rule") > 0
+            yield line, "rule", f"`{node.name.text}` refuses {what}", play.has("rule", node.span)
         elif isinstance(node, nodes.May):
-            yield line, "move", f"a player chooses `{node.verb.text}`", count(node, "offer") > 0
+            yield line, "move", f"a player chooses `{node.verb.text}`", play.has("offer", node.span)
         elif isinstance(node, nodes.If):
             for arm in node.arms:
                 line = arm.condition.span.line
-                yield line, "branch", "the condition holds", count(arm.body[0]) > 0
-            taken = sum(count(arm.body[0]) for arm in node.arms)
-            yield line, "branch", "the condition does not hold", count(node) > taken
+                yield line, "branch", "the condition holds", play.has("statement", arm.body[0].span)
+            yield line, "branch", "the condition does not hold", play.has_passed(node)
         elif isinstance(node, nodes.Statement):
-            yield line, "statement", "the statement runs", count(node) > 0
+            yield line, "statement", "the statement runs", play.has("statement", node.span)

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import cycle, islice
-from random import Random
+from itertools import chain, islice
 from typing import Final
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from trickrules.diagnostics import printable
 from trickrules.engine import internals
@@ -14,14 +13,13 @@ from trickrules.engine.game import Game, load
 from trickrules.engine.notation import words
 from trickrules.errors import OptionError
 from trickrules.explore import setups, shrinking, writing
+from trickrules.explore.guided.arena import Arena
+from trickrules.explore.guided.campaign import Budget, Campaign, Effort, Looked
 from trickrules.explore.setups import Options, Ruleset
-from trickrules.explore.steering import Steering
 from trickrules.explore.traces import Fault, Trace, replay, round_of
-from trickrules.testing._differences import Comparison
+from trickrules.testing._differences import Comparison, is_same_code
 
-EFFORT: Final = 200_000
-_TURN: Final = 2_000
-"""Moves that one setup gets before the next has its turn."""
+EFFORT: Final = Effort(fast=3_000_000, slow=200_000)
 
 
 @frozen
@@ -58,17 +56,27 @@ class DiffSearch:
     """A difference if one was found, and how hard it was looked for."""
 
     difference: Difference | None
-    setups: int = 0
-    matches: int = 0
-    moves: int = 0
+    looked: Looked = Factory(Looked)
+    alike: int = 0
+    """How many more setups needed no search, since both games compile to the same code."""
 
 
-def diff(a: Ruleset, b: Ruleset, /, *, seed: int = 0, effort: int = EFFORT) -> Difference | None:
+def diff(
+    a: Ruleset,
+    b: Ruleset,
+    /,
+    *,
+    seed: int = 0,
+    effort: int = EFFORT,
+    seconds: float | None = None,
+    workers: int = 1,
+) -> Difference | None:
     """The first difference in turn, legal moves, shared variables, chips or winners, shrunk.
 
-    `None` means that none was found in about `effort` moves. Two `Game`s are played just as they
-    were loaded. Two names or paths are played at every table size and with every variant that both
-    have.
+    `None` means that none was found in about `effort` moves, or in `seconds`. With neither, the
+    `fast` extra raises that to 3,000,000 moves. `workers` threads share the search.
+    Two `Game`s are played just as they were loaded. Two names or paths are played at every table
+    size and with every variant that both have.
 
     >>> import trickrules
     >>> from trickrules.testing import diff
@@ -76,10 +84,10 @@ def diff(a: Ruleset, b: Ruleset, /, *, seed: int = 0, effort: int = EFFORT) -> D
     >>> diff(trickrules.load("cucumber"), same, effort=2_000) is None
     True
     """
-    setups.checked_effort(effort)
+    budget = Budget.of(effort, seconds, workers)
     if isinstance(a, Game) or isinstance(b, Game):
-        return compare([(_beside(a, b), _beside(b, a))], seed, effort).difference
-    return compare(pairs_of(load(a), {}, load(b), {}), seed, effort).difference
+        return compare([(_beside(a, b), _beside(b, a))], seed, budget).difference
+    return compare(pairs_of(load(a), {}, load(b), {}), seed, budget).difference
 
 
 def _beside(ruleset: Ruleset, other: Ruleset) -> Game:
@@ -133,55 +141,37 @@ def names_of(a: Game, b: Game) -> tuple[str, str]:
 def compare(
     pairs: Iterable[tuple[Game, Game]],
     seed: int,
-    effort: int,
+    budget: Budget,
     *,
     names: tuple[str, str] | None = None,
     shrink_effort: int = shrinking.EFFORT,
 ) -> DiffSearch:
-    """Look for a difference in each pair in turn. Every pair has at least one turn."""
-    random, matches, moves = Random(seed), 0, 0
-    seen: list[_Pair] = []
-    for pair in _turns(pairs, names, seen, effort):
-        if plain := _before_play(pair.a, pair.b, pair.names):
-            return DiffSearch(plain, len(seen), matches, moves)
-        steering = pair.next_leader()
-        for trace in steering.traces(random, min(_TURN, effort // 20 + 1)):
-            matches, moves = matches + 1, moves + len(trace.moves)
-            if fault := pair.judge(trace):
-                case = shrinking.shrink(steering, trace, fault, pair.judge, shrink_effort)
-                return DiffSearch(_difference(pair.a, pair.b, *case), len(seen), matches, moves)
-    return DiffSearch(None, len(seen), matches, moves)
+    """Look for a difference in each pair. The first is the one that most people play."""
+    first, campaign = next(pairs := iter(pairs)), Campaign(seed, budget)
+    names = names or names_of(*first)
+    plain: list[Difference] = []
+    alike: list[Game] = []
 
+    def arenas() -> Iterator[Arena]:
+        for index, (a, b) in enumerate(chain([first], pairs)):
+            if found := _before_play(a, b, names):
+                plain.append(found)
+            elif index and is_same_code(a, b):
+                alike.append(a)
+            else:
+                judge = Comparison(a, b, names)
+                yield Arena.for_a_difference(a, b, judge.fields, judge)
+            if plain:
+                return
 
-class _Pair:
-    def __init__(self, a: Game, b: Game, names: tuple[str, str]) -> None:
-        self.a, self.b, self.names = a, b, names
-        self.judge = Comparison(a, b, names)
-        self.leaders: list[Steering] = []
-
-    def next_leader(self) -> Steering:
-        """The games lead in turn, since each may draw cards that the other cannot."""
-        if len(self.leaders) < 2:
-            self.leaders.append(Steering(self.b if self.leaders else self.a))
-        else:
-            self.leaders.reverse()
-        return self.leaders[-1]
-
-
-def _turns(
-    pairs: Iterable[tuple[Game, Game]],
-    names: tuple[str, str] | None,
-    seen: list[_Pair],
-    effort: int,
-) -> Iterator[_Pair]:
-    """The first pair is what most people play, so it has every other turn."""
-    for a, b in pairs:
-        seen.append(_Pair(a, b, seen[0].names if seen else names or names_of(a, b)))
-        yield from dict.fromkeys((seen[0], seen[-1]))
-    for pair in cycle([each for other in seen[1:] for each in (seen[0], other)] or seen):
-        if sum(leader.spent for each in seen for leader in each.leaders) >= effort:
-            return
-        yield pair
+    find = campaign.first(arenas())
+    campaign.looked.setups = len(campaign.tried)
+    if find is None:
+        return DiffSearch(next(iter(plain), None), campaign.looked, len(alike))
+    find = campaign.shortened(find)
+    case = shrinking.shrink(None, find.trace, find.fault, find.judge, shrink_effort)
+    a, b = find.arena.games
+    return DiffSearch(_difference(a, b, *case), campaign.looked)
 
 
 def _before_play(a: Game, b: Game, names: tuple[str, str]) -> Difference | None:

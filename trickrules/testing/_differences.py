@@ -27,14 +27,14 @@ class Comparison:
     def __init__(self, a: Game, b: Game, names: tuple[str, str]) -> None:
         self._a, self._b, self._names = a, b, names
         ours, theirs = internals.program(a), internals.program(b)
-        self._fields = list(_shared_fields(a, b))
+        self.fields = list(_shared_fields(a, b))
         self._read_a, self._read_b = (
             itemgetter(*(f.slot + i for f in side for i in range(internals.program(game).width(f))))
-            for game, side in zip((a, b), zip(*self._fields, strict=True), strict=True)
+            for game, side in zip((a, b), zip(*self.fields, strict=True), strict=True)
         )
         self._agreed: object = None
         self._same_numbers = (ours.pack, ours.symbols) == (theirs.pack, theirs.symbols) and all(
-            (one.type, one.per) == (other.type, other.per) for one, other in self._fields
+            (one.type, one.per) == (other.type, other.per) for one, other in self.fields
         )
 
     def __call__(self, trace: Trace) -> Fault | None:
@@ -88,7 +88,7 @@ class Comparison:
         return None
 
     def _values(self, a: State, b: State) -> tuple[str, str, tuple[str, ...]] | None:
-        for ours, theirs in self._fields:
+        for ours, theirs in self.fields:
             is_winners = ours.role == "fact" and ours.name == "winners"
             # A round's variables start afresh only in the game that plays on.
             if (is_winners and not (a.over and b.over)) or (a.over != b.over and not ours.lasts):
@@ -130,6 +130,27 @@ class Comparison:
             yield f"seat {has.turn} may {listed(extra)} only in {names[0]}{why}"
 
 
+def is_same_code(a: Game, b: Game) -> bool:
+    """Whether two games are sure to play alike, as when a change lies in a variant that is off."""
+
+    def code(game: Game) -> tuple[object, ...]:
+        own = internals.program(game)
+        fields = [(f.name, f.slot, f.type, f.per, f.optional) for f in own.fields]
+        verbs = [(verb.name, verb.argument, verb.runs, verb.parts) for verb in own.verbs]
+        return (
+            own.seat_count,
+            own.pack,
+            own.symbols,
+            fields,
+            verbs,
+            own.points,
+            own.tables,
+            own.blocks,
+        )
+
+    return code(a) == code(b)
+
+
 def listed(moves: list[Move] | list[str]) -> str:
     """Moves as they follow "may": `play 2H, 3H or 4H`."""
     parts, verb = [], ""
@@ -141,13 +162,17 @@ def listed(moves: list[Move] | list[str]) -> str:
 
 
 def _shared_fields(a: Game, b: Game) -> Iterator[tuple[Field, Field]]:
-    """The variables and pots that both declare, then the chips, who is in, and the winners."""
+    """The variables and pots that both declare, the chips, who is in, and the winners."""
     ours, theirs = internals.program(a), internals.program(b)
     names = [n for n, f in ours.declared.items() if f.role != "pile" and n in theirs.declared]
+    declared = [(ours.declared[name], theirs.declared[name]) for name in names]
     # What lasts is what a player cares about, so it is named before a round's own bookkeeping.
-    for name in sorted(names, key=lambda name: not ours.declared[name].lasts):
-        yield ours.declared[name], theirs.declared[name]
-    for name in ("chips", "players", "winners"):
+    # Who is in decides the next deal and its antes, so that comes before both.
+    yield from (pair for pair in declared if pair[0].lasts and pair[0].role != "pot")
+    yield ours.built_in["players"], theirs.built_in["players"]
+    yield from (pair for pair in declared if pair[0].lasts and pair[0].role == "pot")
+    yield from (pair for pair in declared if not pair[0].lasts)
+    for name in ("chips", "winners"):
         if name in ours.built_in and name in theirs.built_in:
             yield ours.built_in[name], theirs.built_in[name]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
-from random import Random
 from typing import Final
 
 from attrs import evolve, frozen
@@ -12,20 +11,22 @@ from trickrules.compiler.pipeline import compile_game
 from trickrules.engine import internals
 from trickrules.engine.game import Game
 from trickrules.errors import OptionError, RulesetError
-from trickrules.explore import examples, laws, setups
+from trickrules.explore import examples, setups
+from trickrules.explore.guided.arena import Arena
+from trickrules.explore.guided.campaign import Budget, Campaign, Effort
 from trickrules.explore.setups import Options, Ruleset
-from trickrules.explore.steering import Steering, sample_match
-from trickrules.explore.traces import Trace
 from trickrules.rules.in_effect import is_on, switch
 from trickrules.rules.sources import Sources
 from trickrules.syntax import nodes, parse
 from trickrules.syntax.source import Source
 from trickrules.testing import _check, _diff, _mutations
 from trickrules.testing._diff import Difference
+from trickrules.testing._differences import is_same_code
 from trickrules.testing._mutations import Edit
 
-_PLAY_EFFORT: Final = 6_000
-_DIFF_EFFORT: Final = 30_000
+_PLAY_EFFORT: Final = Effort(fast=60_000, slow=6_000)
+_DIFF_EFFORT: Final = Effort(fast=300_000, slow=30_000)
+_LAWS_EFFORT: Final = 3_000
 _SHRINK_EFFORT: Final = 20_000
 _LIKELIEST: Final = 3
 
@@ -96,7 +97,7 @@ def mutate(
     100.0
     """
     loaded = setups.as_game(game)
-    search = _check.search(loaded, {}, seed, _PLAY_EFFORT)
+    search = _check.search(loaded, {}, seed, Budget(_PLAY_EFFORT.moves), _LAWS_EFFORT)
     if failures := (*_check.failed_examples(loaded), *search.failures.values()):
         raise _check.CheckFailed(failures)
     return mutate_sound(loaded, seed, progress, lines, explain=explain)
@@ -109,8 +110,9 @@ def mutate_sound(
     lines: Container[int] | None = None,
     *,
     explain: bool = True,
+    workers: int = 1,
 ) -> Mutation:
-    trial, own = _Trial(game, seed, explain=explain), internals.sources(game).files[0]
+    trial, own = _Trial(game, seed, workers, explain=explain), internals.sources(game).files[0]
     edits = _mutations.edits(parse(own))
     if lines is not None:
         edits = [edit for edit in edits if trial.described(edit).line in lines]
@@ -123,13 +125,13 @@ def mutate_sound(
 
 
 class _Trial:
-    def __init__(self, game: Game, seed: int, *, explain: bool) -> None:
+    def __init__(self, game: Game, seed: int, workers: int, *, explain: bool) -> None:
+        self._workers = workers
         self._game, self._seed, self._explain = game, seed, explain
         self._own, *self._parents = internals.sources(game).files
         self._examples = examples.examples_of(internals.sources(game))
         self._groups = examples.by_options(self._examples)
         self._originals: dict[str, Game | None] = {}
-        self._samples: dict[Game, Trace] = {}
 
     def run(self, edit: Edit) -> Mutant | None:
         files, base = self._changed(edit), switch(edit.variant) if edit.variant else {}
@@ -140,13 +142,12 @@ class _Trial:
             return None
         if caught:
             return evolve(mutant, caught_by=caught)
-        pairs = list(self._pairs(files, base))
-        if (caught := self._in_play(pairs)) or not self._explain:
+        pairs = [pair for pair in self._pairs(files, base) if not is_same_code(*pair)]
+        if (caught := self._in_play(pairs)) or not self._explain or not pairs:
             return evolve(mutant, caught_by=caught)
         names = ("the ruleset", "the mutant")
-        found = _diff.compare(
-            pairs, self._seed, _DIFF_EFFORT, names=names, shrink_effort=_SHRINK_EFFORT
-        )
+        budget = Budget(_DIFF_EFFORT.moves, workers=self._workers)
+        found = _diff.compare(pairs, self._seed, budget, names=names, shrink_effort=_SHRINK_EFFORT)
         return evolve(mutant, difference=found.difference)
 
     def _changed(self, edit: Edit) -> Sources:
@@ -214,20 +215,9 @@ class _Trial:
                     yield original, Game(files, compile_game(files, options))
 
     def _in_play(self, pairs: list[tuple[Game, Game]]) -> str | None:
-        random = Random(self._seed)
-        for original, game in pairs:
-            judges = laws.invariants(game) | {"no-failure": laws.no_failure}
-            share = _PLAY_EFFORT // len(pairs) + 1
-            for trace in self._steering(original, game).traces(random, share):
-                for name, judge in judges.items():
-                    if judge(trace):
-                        return name
-        return None
-
-    def _steering(self, original: Game, mutant: Game) -> Steering:
-        if original not in self._samples:
-            self._samples[original] = sample_match(original)
-        return Steering(mutant, self._samples[original])
+        campaign = Campaign(self._seed, Budget(_PLAY_EFFORT.moves, workers=self._workers))
+        found = campaign.first(Arena.for_faults(mutant) for _, mutant in pairs)
+        return found.name if found else None
 
 
 def _loads(files: Sources, options: Options) -> bool:

@@ -15,6 +15,7 @@ from trickrules.engine import internals
 from trickrules.engine.game import Game, load
 from trickrules.errors import RulesetError
 from trickrules.explore import examples
+from trickrules.explore.guided.campaign import Budget
 from trickrules.rules.sources import is_part
 from trickrules.syntax import decode, nodes, parse
 from trickrules.testing import _check
@@ -79,8 +80,8 @@ class RulesetFile(pytest.File):
     @cached_property
     def _search(self) -> _check.Search:
         option = self.config.getoption
-        effort = max(option("trickrules_effort") or _check.EFFORT, 1)
-        return _check.search(self._game, {}, option("trickrules_seed"), effort)
+        budget = Budget(max(option("trickrules_effort") or _check.EFFORT.moves, 1))
+        return _check.search(self._game, {}, option("trickrules_seed"), budget)
 
     def _example(self, example: nodes.Example) -> list[Failure]:
         found = self._results[example.span.start]

@@ -101,7 +101,7 @@ def _positions(game: Ruleset | SearchStrategy[Game], *, whole: bool) -> SearchSt
             raise trace.crash
         last: State | None = trace.states[-1]
         if whole:
-            last = ending.finish(steering_for(drawn).habits, trace.states[-1])
+            last = ending.finish(steering_for(drawn).habits, trace)
         if last is None:
             hypothesis.reject()
         hypothesis.note(MatchNote(trace, last))

@@ -27,10 +27,12 @@ _RUN: Final = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
 class Step:
     """The code is at `address` for as long as this object lives."""
 
-    def __init__(self, program: Program, entries: Sequence[int], limbs: int) -> None:
+    def __init__(
+        self, program: Program, entries: Sequence[int], limbs: int, *, optimize: bool
+    ) -> None:
         target = jit.host()
         write = partial(_write, program, entries, limbs, target.has_pdep)
-        self._library, temps = jit.game_library(write, target)
+        self._library, temps = jit.game_library(write, target, optimize=optimize)
         self.width, self.address = program.size + temps, self._library.address(_NAME)
         self._run = _RUN(self.address)
 

@@ -59,8 +59,13 @@ class Workshop:
             return PackedRows(Packed.zeros(count * len(each), self.limbs), len(each))
         return PackedRows(Packed.of([*each] * count, self.limbs), len(each))
 
-    def machine(self, program: Program, probes: Iterable[int] = ()) -> "Machine":
-        """Compile the start of a program, its moves, and any other blocks that are to be run."""
+    def machine(
+        self, program: Program, probes: Iterable[int] = (), *, optimize: bool = True
+    ) -> "Machine":
+        """Compile the start of a program, its moves, and any other blocks that are to be run.
+
+        Without `optimize`, machine code is ready in a fifth of the time, and runs more slowly.
+        """
         offers = (offer.block for point in program.points.values() for offer in point.offers)
         entries = list(dict.fromkeys((program.start, *offers, *probes)))
         if self.engine == "python":
@@ -68,7 +73,7 @@ class Workshop:
         else:
             from trickrules.backends.native.stepping import Step
 
-            run = step = Step(program, entries, self.limbs)
+            run = step = Step(program, entries, self.limbs, optimize=optimize)
             blank, address = [0] * step.width, step.address
         return Machine(address, run, program.size, program.start, program, self, blank)
 

@@ -272,7 +272,7 @@ class Builder:
                 result = self._new_temp()
                 self.emit(ir.Checked(result, term.data[0], args[0], args[1], term.data[1]))
                 return result
-        return ir.Op(term.op, tuple(args))
+        return ir.Op(term.op, tuple(args), self.site(term.data) if term.data else ir.NONE)
 
     def _all(self, *values: Term) -> list[ir.Expr]:
         return [self.expression(value) for value in values]

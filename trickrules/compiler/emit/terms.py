@@ -11,6 +11,7 @@ from typing import Any, Final
 
 from trickrules import ir
 from trickrules._limits import INT_MAX, INT_MIN
+from trickrules.ir.program import Site
 
 _NO_TEMPS: Final[frozenset[Temporary]] = frozenset()
 _FEW_PARTS: Final = 3
@@ -34,6 +35,8 @@ class Term:
     guard (site; bad, value), let (Temporary; value, body),
     lets (Temporaries; values, body), and
     fold ((element, total, site); initial, step, and a mask or a low and a high).
+
+    A comparison may have a `Site` as its `data`.
     """
 
     __slots__ = ("args", "data", "fallible", "free", "high", "low", "op", "reads_state", "size")
@@ -142,8 +145,15 @@ def _simplified(name: str, args: tuple[Term, ...]) -> Term | None:
         case "without", _, int(mask):
             return op("and", first, const(_filled(first.high) & ~mask))
         case "not", _, _ if first.op in ("eq", "ne"):
-            return op("ne" if first.op == "eq" else "eq", *first.args)
+            return sited(op("ne" if first.op == "eq" else "eq", *first.args), first.data)
     return None
+
+
+def sited(term: Term, site: Site | None) -> Term:
+    """A comparison that knows its place in the ruleset. Any other term stays as it is."""
+    if site is None or term.op not in ("eq", "ne", "lt", "le"):
+        return term
+    return Term(term.op, site, term.args, term.low, term.high)
 
 
 def _filled(high: int) -> int:

@@ -11,6 +11,7 @@ from trickrules.compiler.emit.terms import ONE, ZERO, Term, const, op
 from trickrules.compiler.expressions import number_sets
 from trickrules.compiler.values import UNKNOWN, Scope, Value
 from trickrules.ir import types
+from trickrules.ir.program import Site
 from trickrules.syntax import nodes
 from trickrules.syntax.source import Span
 
@@ -48,7 +49,9 @@ class Selection:
         return self.sum(ONE)
 
     def any(self) -> Term:
-        return terms.nonzero(self.count() if self._numbers else self.source.term)
+        if self._numbers:
+            return terms.nonzero(self.count())
+        return terms.sited(terms.nonzero(self.source.term), Site("any", self._span))
 
     def sum(self, key: Term) -> Term:
         overflow = self._ctx.fail.overflow(self._span)

@@ -16,6 +16,7 @@ from trickrules.compiler.expressions.tables import Tables
 from trickrules.compiler.model import Model
 from trickrules.compiler.values import UNKNOWN, Scope, Value
 from trickrules.ir import types
+from trickrules.ir.program import Site
 from trickrules.syntax import nodes
 from trickrules.syntax.source import Span
 
@@ -113,7 +114,13 @@ class Expressions(Evaluator):
             right = self.value(link.operand, scope), link.operand.span
             if left[0].term.free and right[0].term.free:
                 self._check_not_itself(scope, (before, left[0]), (link.operand, right[0]))
-            results.append(operators.compare(self.ctx, link.operator, left, right))
+            result = operators.compare(self.ctx, link.operator, left, right)
+            if link.operator not in ("in", "not in"):
+                of_numbers = left[0].type == right[0].type == types.INT
+                span = before.span.through(link.operand.span)
+                site = Site("boundary" if of_numbers else "comparison", span, link.operator)
+                result = terms.sited(result, site)
+            results.append(result)
             left, before = right, link.operand
         return Value(types.BOOL, terms.balanced(terms.both, results, ONE))
 

@@ -78,7 +78,7 @@ def assign(compiler: Evaluator, node: nodes.Assign, scope: Scope, control: Itera
     if node.operator != "=":
         symbol = "|" if node.operator == "+=" and target.type.is_set else node.operator[0]
         value = operators.binary(ctx, symbol, (target, target_node.span), (value, node.value.span))
-    if place and place.field.role == "fact":
+    if place and place.field.role in ("fact", "pot"):
         _give(ctx, place, compiler.required(value, types.INT, node.value.span), node.value.span)
     elif place:
         check_unordered(ctx, node.value, value)
@@ -93,17 +93,20 @@ def assign(compiler: Evaluator, node: nodes.Assign, scope: Scope, control: Itera
 def _can_be_set(ctx: Context, field: Field) -> bool:
     if field.role == "fact":
         return ctx.now.moment == "check" and field.name in ("tricks", "chips")
-    return field.role == "variable"
+    return field.role == "variable" or (field.role == "pot" and ctx.now.moment == "check")
 
 
 def _give(ctx: Context, place: Cell, value: Value, span: Span) -> None:
-    """Set a built-in for an example, within the bounds that the game's code relies on."""
+    """Set a built-in or a pot for an example, within the bounds that the game's code relies on."""
     stored, out = ctx.store.at(place), ctx.builder
     number, most = out.hold(value.term), _limits.CARDS
     if place.field.name == "tricks":
         message = f"a player's `tricks` must be in 0..{most}"
         site = ctx.fail.at(span, "bad-example", message, "give a number that play could reach")
         number = terms.in_range(number, most + 1, site)
+    elif place.field.role == "pot":
+        site = ctx.fail.at(span, "bad-example", "a pot cannot hold less than 0", "give 0 or more")
+        out.fail_if(terms.op("lt", number, terms.ZERO), site)
     out.set(stored, number)
 
 
@@ -142,8 +145,6 @@ def _refuse(ctx: Context, node: nodes.Expression, target: Value, local: Local | 
     if field and (field.role == "pot" or field is ctx.store.built_in["chips"]):
         message = "chips change hands only through `pay` and `split`, so that none are lost"
         hint = "write `pay N from PAYER to PAYEE`"
-        if ctx.now.moment == "check":
-            hint = "an example can give a player `chips`, but only play fills a pot"
         ctx.error(node.span, "chips-need-pay", message, hint)
         return
     if field and field.role == "pile":

@@ -1,0 +1,217 @@
+"""Shares a budget among setups and threads.
+
+The work is a list of outings that depends only on the seed and the budget in moves. They grow from
+lap to lap, so an easy fault is found early and a hard one gets a large corpus. Threads run them
+side by side, but their results are read in order, so the number of threads changes nothing.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from itertools import count
+from math import inf
+from random import Random
+from threading import Event
+from time import monotonic
+from typing import Final, Self
+
+from attrs import Factory, define, frozen
+
+from trickrules import _extras
+from trickrules._waiting import finishes
+from trickrules.backends.batch import Engine
+from trickrules.explore.guided.arena import ANYWHERE, Arena, Scope
+from trickrules.explore.guided.gaps import Reach
+from trickrules.explore.guided.outing import Find, Outing
+from trickrules.explore.setups import checked_effort
+from trickrules.explore.traces import Trace, round_of
+
+_GLANCE: Final = 1_500
+"""Moves. A first outing this short runs in Python, and spares an easy fault the compiling."""
+_WORTH_COMPILING: Final = 25_000
+"""Moves in all. Python makes fewer in the time that it takes to compile the search itself."""
+_FIRST_LAP: Final = 30_000
+"""Moves for each setup."""
+_GROWTH: Final = 4
+_LARGEST: Final = 4_000_000
+_SHORTENING: Final = 4
+_MOST_SHORTENING: Final = 400_000
+_TICK: Final = 0.1
+_MOST_WORKERS: Final = 256
+
+_is_warm = Event()
+"""Whether this process has compiled the search, after which machine code pays for any outing."""
+
+
+def is_fast() -> bool:
+    return _extras.installed("llvmlite")
+
+
+class Effort(int):
+    """A default budget in moves. The number itself is for Python; machine code gets `fast`."""
+
+    fast: int
+
+    def __new__(cls, slow: int, fast: int) -> Self:
+        self = super().__new__(cls, slow)
+        self.fast = fast
+        return self
+
+    @property
+    def moves(self) -> int:
+        return self.fast if is_fast() else int(self)
+
+
+@frozen
+class Budget:
+    """The search stops at whichever limit comes first."""
+
+    moves: float = inf
+    seconds: float = inf
+    workers: int = 1
+    progress: Callable[[float], None] | None = None
+    """Told now and then what share of the budget is spent."""
+
+    @classmethod
+    def of(cls, effort: int, seconds: float | None = None, workers: int = 1) -> "Budget":
+        """From a caller's arguments. With `seconds`, a default `Effort` is no limit."""
+        checked_effort(effort)
+        if isinstance(seconds, bool) or not isinstance(seconds, int | float | None):
+            raise TypeError(f"`seconds` is a number, not {seconds!r}")
+        if seconds is not None and not 0 < seconds < inf:
+            raise ValueError(f"`seconds` must be above 0 and finite, not {seconds}")
+        if isinstance(workers, bool) or not isinstance(workers, int):
+            raise TypeError(f"`workers` is a number of threads, not {workers!r}")
+        if workers < 1:
+            raise ValueError(f"`workers` must be at least 1, not {workers}")
+        if not isinstance(effort, Effort):
+            return cls(effort, seconds or inf, workers)
+        return cls(inf if seconds else effort.moves, seconds or inf, workers)
+
+
+@define
+class Looked:
+    """How hard a search looked. A match is a line of play, which may share its first rounds."""
+
+    setups: int = 0
+    moves: int = 0
+    rounds: int = 0
+    matches: int = 0
+    reach: Reach = Factory(Reach)
+    """That of the guided search alone."""
+
+    def count(self, trace: Trace) -> None:
+        """Add a match that was played in some other way."""
+        self.matches += 1
+        self.moves += len(trace.moves)
+        self.rounds += round_of(trace.states[-1]) if trace.states else 1
+
+
+class Campaign:
+    def __init__(self, seed: int, budget: Budget, looked: Looked | None = None) -> None:
+        self.looked, self._budget = looked or Looked(), budget
+        self._seed, self._began = seed, monotonic()
+        self.tried: set[Arena] = set()
+        self._spent, self._is_called_off = 0, False
+
+    def finds(
+        self, arenas: Iterable[Arena], scope: Scope = ANYWHERE
+    ) -> Generator[Find, None, None]:
+        """What is found, in order. The same thing may be found again. Close it to stop early."""
+        workers = min(self._budget.workers, _MOST_WORKERS) if is_fast() else 1
+        running: deque[tuple[Outing, Future[Outing]]] = deque()
+        with ThreadPoolExecutor(workers) as threads:
+            try:
+                for outing in self._outings(arenas, scope):
+                    running.append((outing, threads.submit(outing.run, self._must_stop)))
+                    while len(running) >= 2 * workers - 1:
+                        yield from self._next(running)
+                    if self._must_stop():
+                        break
+                while running:
+                    yield from self._next(running)
+            finally:
+                self._is_called_off = True
+                threads.shutdown(cancel_futures=True)
+
+    def first(self, arenas: Iterable[Arena], scope: Scope = ANYWHERE) -> Find | None:
+        with closing(self.finds(arenas, scope)) as finds:
+            return next(finds, None)
+
+    def explore(self, arenas: Iterable[Arena]) -> Reach:
+        """Spend the whole budget, to see what play can reach."""
+        list(self.finds(arenas))
+        return self.looked.reach
+
+    def shortened(self, find: Find) -> Find:
+        """The same thing in a shorter match, if a search a few times as long as this finds one."""
+        left = min(
+            _SHORTENING * (self.looked.moves + _GLANCE), _MOST_SHORTENING, self._budget.moves
+        )
+        arena = find.arena.for_just(find.name)
+        while left > 0 and (moves := len(find.trace.moves)):
+            rounds = round_of(find.trace.states[moves - 1])
+            again = Campaign(self._seed + moves, Budget(left))
+            # A scope counts each finished round as a move too.
+            shorter = again.first([arena], Scope(moves + rounds - 2))
+            if shorter is None or len(shorter.trace.moves) >= moves:
+                break
+            find, left = shorter, left - again.looked.moves - _GLANCE
+        return find
+
+    def _must_stop(self) -> bool:
+        return self._is_called_off or monotonic() - self._began > self._budget.seconds
+
+    def _next(self, running: deque[tuple[Outing, Future[Outing]]]) -> list[Find]:
+        (outing, future), budget, looked = running[0], self._budget, self.looked
+        while not finishes(future, _TICK):
+            if budget.progress:
+                spent = self._spent + sum(each.spent for each, _ in running)
+                time = (monotonic() - self._began) / budget.seconds
+                budget.progress(min(max(spent / budget.moves, time), 1))
+        future.result()
+        running.popleft()
+        self._spent += outing.size
+        self.tried.add(outing.arena)
+        looked.moves += outing.moves
+        looked.rounds += outing.rounds
+        looked.matches += outing.matches
+        looked.reach.add(outing.reach)
+        return outing.finds
+
+    def _outings(self, arenas: Iterable[Arena], scope: Scope) -> Iterator[Outing]:
+        random = Random(self._seed)
+        turns: dict[Arena, Iterator[int]] = {}
+        whole = ((arena, int(self._budget.moves)) for arena in arenas)
+        for arena, size in whole if scope.patience else _sizes(arenas, self._budget.moves):
+            # Two games lead in turn, since each may draw cards that the other cannot.
+            leader = next(turns.setdefault(arena, count())) % len(arena.games)
+            seed = random.getrandbits(62)
+            yield Outing(arena, seed, size, self._engine(size), leader, scope)
+
+    def _engine(self, size: int) -> Engine:
+        if is_fast() and size > _GLANCE and self._budget.moves >= _WORTH_COMPILING:
+            _is_warm.set()
+        return "native" if is_fast() and _is_warm.is_set() and size > _GLANCE // 2 else "python"
+
+
+def _sizes(arenas: Iterable[Arena], moves: float) -> Iterator[tuple[Arena, int]]:
+    """Every setup has a turn. Then the first, which most people play, has half of each lap."""
+    seen: list[Arena] = []
+    size = int(min(moves // 20 + 1, _FIRST_LAP) if moves < inf else _FIRST_LAP)
+    for arena in arenas:
+        for share in [_GLANCE] * (not seen and size > _GLANCE) + [size]:
+            moves -= share
+            yield arena, share
+        seen.append(arena)
+    lap = size * len(seen)
+    while seen and moves >= 1:
+        first, *others = seen
+        lap = int(min(lap * _GROWTH, _LARGEST * (2 if others else 1), moves))
+        # A last lap that is too small to get anywhere goes to the one before it.
+        lap = int(moves) if moves < 1.5 * lap else lap
+        moves -= lap
+        share = lap // 2 // len(others) if others else 0
+        yield first, lap - share * len(others)
+        yield from ((other, share) for other in others if share)
