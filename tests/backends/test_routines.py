@@ -25,6 +25,7 @@ from trickrules.backends.routines import (
     Word,
     Words,
     Workshop,
+    apart,
     bit,
     clear,
     copy,
@@ -60,6 +61,23 @@ def test_numbers_are_as_in_python():
         arithmetic(*given, *theirs)
         native(*given, *ours)
         assert ours == theirs, given
+
+
+@apart
+def digits(value: int, found: Ints) -> int:
+    found[0] += 1
+    return 0 if value == 0 else value % 10 + digits(value // 10, found)
+
+
+def twice_the_digits(value: int, found: Ints) -> int:
+    return digits(value, found) + digits(value, found)
+
+
+def test_a_routine_compiled_apart_can_be_called_by_others_and_by_itself():
+    calls, shop = ints(1), Workshop("native", 1)
+    assert shop.bind(twice_the_digits)(1234, calls) == 20
+    assert shop.bind(digits)(99, calls) == 18
+    assert calls[0] == 2 * 5 + 3
 
 
 @frozen(eq=False)

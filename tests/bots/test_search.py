@@ -168,6 +168,49 @@ def test_it_picks_its_cards_and_stops_while_another_seat_has_yet_to_answer(engin
     assert sorted(str(move) for _, move in state.history) == ["done", "throw 2C", "throw 2D"]
 
 
+BETTING_ON_A_HIGH_CARD = """round:
+    var has_bet per player seen by owner = false
+    define is_high = the(seat(0).hand).rank in {8, 9, 10, J, Q, K, A}
+    step deal: deal 1 to players
+    step bet:
+        ask seat(0):
+            may bet: seat(0).has_bet = true
+            may fold
+    step guess:
+        ask seat(1):
+            may high: seat(1).has_bet = true
+            may low
+        show seat(0).hand
+        if seat(0).has_bet: seat(0).score += 9 if is_high else -9
+        if seat(1).has_bet == is_high: seat(1).score += 1"""
+
+
+def test_it_reads_a_hidden_card_from_a_bet_that_no_rule_forced():
+    # Nothing that the guesser sees records the bet, so only the weights of its worlds can tell.
+    game = one_deal(BETTING_ON_A_HIGH_CARD)
+    bot = SearchBot(1, 200, policy=Policy.learn(game, effort=0.2, engine="python"), engine="python")
+    state = game.start(seed=1)
+    answers = [str(bot.choose(state.apply(move).view(1))) for move in ("bet", "fold")]
+    assert answers == ["high", "low"]
+
+
+def test_it_finds_an_exchange_in_which_every_step_but_the_last_is_a_loss(hasty):
+    game = one_deal("""round:
+    step deal: deal 3 to players
+    step throw:
+        ask seat(0) until done:
+            may throw c in hand: move c to stock
+            may done
+        seat(0).score += [9, -2, -1, 1][count(seat(0).hand)]""")
+    assert SearchBot(1, 400, engine="python").choose(game.start(seed=1).view(0)).verb == "throw"
+
+
+def test_a_level_has_a_ceiling_on_its_time_unless_it_is_to_repeat():
+    assert repr(SearchBot.level("normal")) == "<SearchBot rollouts=250, seconds=1.0>"
+    assert repr(SearchBot.level("normal", seed=1)) == "<SearchBot rollouts=250>"
+    assert repr(SearchBot.level("hard", seed=1, timed=True)).endswith("seconds=3.0>")
+
+
 @pytest.mark.parametrize(("cards", "best"), [("AS", "knock"), ("2C", "wait")])
 def test_it_speaks_out_of_turn_only_when_that_pays(cards, best):
     game = one_deal("""ranking:

@@ -41,17 +41,24 @@ class Chooser:
         if count == 1:
             self.chances[0] = 1.0
         else:
-            self.soften(count, self.sharpness)
+            self.soften(count, self.sharpness, 0.0)
         return count
 
-    def soften(self, count: int, sharpness: float) -> None:
-        """Work `chances` out again from the scores, with another sharpness."""
-        scores, chances = self.features.scores, self.chances
-        top, total = scores[0], 0.0
+    def soften(self, count: int, sharpness: float, least: float) -> None:
+        """Work `chances` out from the scores.
+
+        The first move of each verb gets at least some share of the best move's chance.
+        """
+        scores, chances, choices = self.features.scores, self.chances, self.features.choices
+        moves, top, total = self.game.moves, scores[0], 0.0
         for move in range(1, count):
             top = max(top, scores[move])
         for move in range(count):
             chances[move] = exp(sharpness * (scores[move] - top))
+            if least and (
+                move == 0 or moves.offer(choices[move]) != moves.offer(choices[move - 1])
+            ):
+                chances[move] = max(chances[move], least)
             total += chances[move]
         for move in range(count):
             chances[move] /= total

@@ -32,6 +32,9 @@ from trickrules.bots._rankings import Rankings
 _MASK: Final = WEIGHTS - 1
 _TRAITS: Final = 8
 _MOST_TRICKS: Final = 20
+_ASK_SCALE: Final = 0.6
+"""A call has three times the cues of a card, so its score would swing wildly in learning."""
+_HIGHEST_MARK: Final = 26
 _MARKS: Final = 7
 _CLIMB: Final = 0.7
 _SHUNNED: Final = -100.0
@@ -125,10 +128,10 @@ class Features:
             self._ask(row, seat, unseen, cards, count, cues)
         traits, bases, kinds = self._traits, self._cues, self._kinds
         for move in range(count):
-            score, at = self.scores[move], move * _TRAITS
+            score, at = 0.0, move * _TRAITS
             for cue in range(self.first_cue[move], self.last_cue[move]):
                 score += weights[bases[cue] + traits[at + kinds[cue]] & _MASK]
-            self.scores[move] = score
+            self.scores[move] += score if move < cards else _ASK_SCALE * score
         return count
 
     def weight(self, move: int, cue: int) -> int:
@@ -446,6 +449,11 @@ class Features:
                 if game.partner[seat] >= 0:
                     code = glance.code(row, variable, seat, game.partner[seat])
                     n = self._cue(n, salt + 3, code, _STEP)
+            elif game.holds[variable] == NUMBER:
+                # A high bid is rare, so it must count as at least as high as the lower ones.
+                for mark in range(4, min(own, _HIGHEST_MARK) + 1, 2):
+                    if mark < 10 or mark > 16:
+                        n = self._cue(n, salt + 5, mark, _VERB)
             n = self._cue(n, salt, own * 64 + role, _STEP)
             n = self._cue(n, salt + 4, (own * 64 + role) * 32 + rough, _VERB)
         return n

@@ -63,7 +63,8 @@ _ATTEMPTS: Final = 3
 _RASH: Final = 0.15
 """The share of the calls on the way to a position that are bold."""
 _BOLD: Final = 0.3
-"""The sharpness of a bold call, which keeps unlikely ones in practice."""
+_LEAST_BOLD: Final = 0.25
+"""For `Chooser.soften`. Bold calls keep every verb in practice, however badly it began."""
 _TAPE: Final = 1 << 17
 _FAINT: Final = 0.004
 """A move whose chance is this close to what happened teaches too little to be worth the time."""
@@ -249,7 +250,7 @@ class _Practice:
                 if self._dice.below(calls) == 0:
                     copy(self._fork, 0, row, 0, size)
                 if self._dice.fraction() < rashness:
-                    self.chooser.soften(count, _BOLD)
+                    self.chooser.soften(count, _BOLD, _LEAST_BOLD)
             choice = self.chooser.features.choices[self.chooser.draw(count, self._dice)]
             if game.moves.make(row, choice, self._deals) >= 0:
                 break
@@ -267,7 +268,7 @@ class _Practice:
         while row[ir.POINT] >= 0 and made < (self.horizon[0] or LONGEST_ROUND):
             count = chooser.weigh(row)
             if is_bold and not made and count > 1 and not self._is_card(count):
-                chooser.soften(count, _BOLD)
+                chooser.soften(count, _BOLD, _LEAST_BOLD)
             move = chooser.draw(count, self._dice)
             if count > 1:
                 reward = play * judge.teams + game.team[int(row[ir.TURN])]

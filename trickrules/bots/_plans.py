@@ -10,7 +10,7 @@ from trickrules.bots._chooser import Chooser
 from trickrules.ir.program import Program
 
 _LONGEST: Final = 16
-_LEAST_CHANCE: Final = 1e-9
+_LEAST_CHANCE: Final = 1e-60
 
 
 class Plan(NamedTuple):

@@ -32,11 +32,12 @@ _LEAST_IMPULSE: Final = 0.1
 
 _TRUST: Final = 0.3
 """By how many standard errors a plan must beat one that the policy likes `e` times as much."""
-_BLUFF: Final = 0.12
-"""For a call, this share of one rollout's scatter is added to the standard error. An odd call may
-gain only by fooling the policy, and no number of rollouts would show that."""
-_MOST_DOUBT: Final = 12.0
-"""No plan counts as more than `e` to this power less likely than the policy's favourite."""
+_MOST_DOUBT: Final = 10.0
+_UNHEARD_OF: Final = 80.0
+"""In such powers of `e`. A policy that has learnt little may be very sure, and wrong."""
+_BLUFF: Final = 0.045
+"""By how much of one rollout's scatter a call must do so besides. An odd call may gain only by
+fooling the policy, and no number of rollouts would show that."""
 _FEWEST_WORLDS: Final = 4
 """Before any plan is dropped."""
 _ROLLOUTS_A_RUN: Final = 40
@@ -203,9 +204,12 @@ class Race:
         usual = sum(scatters) / max(sum(count for count, _, _ in rows[1:]), 1)
         found = []
         for plan, (count, leads, _), scatter in zip(self._plans, rows, scatters, strict=True):
-            doubt = min(self._plans[0].liking - plan.liking, _MOST_DOUBT)
-            luck = _TRUST * doubt * sqrt(scatter + usual) * (1 + self._bluff * sqrt(count))
-            found.append(round((leads - luck) / count, 7) if count else -1.0)
+            doubt, tries = self._plans[0].liking - plan.liking, max(count, 1)
+            # Nobody in a rollout has learnt how to answer a bid that is unheard of.
+            doubt = doubt if doubt > _UNHEARD_OF else min(doubt, _MOST_DOUBT)
+            luck = _TRUST * doubt * sqrt(scatter + usual) / tries
+            bluff = self._bluff * doubt * sqrt(scatter / tries + usual)
+            found.append(round(leads / tries - luck - bluff, 7) if count else -1.0)
         return found
 
     def _halve(self) -> None:
