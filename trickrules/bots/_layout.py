@@ -18,6 +18,7 @@ from trickrules.backends.routines import Ints, Machine, Moves, Word, Words, Work
 from trickrules.bots import _rankings
 from trickrules.engine import internals
 from trickrules.engine.game import Game
+from trickrules.engine.runtime import Runtime
 from trickrules.ir import types
 from trickrules.ir.program import Field, Program, Verb
 from trickrules.ir.types import Kind
@@ -222,13 +223,18 @@ class Layout:
         )
 
 
-@lru_cache(maxsize=16)
 def layout(game: Game, engine: Engine) -> Layout:
     """Its rows have a slot after the position's own. While that is 1, play stops between rounds."""
-    program = internals.program(game)
+    return _layout(internals.runtime(game), engine)
+
+
+@lru_cache(maxsize=16)
+def _layout(runtime: Runtime, engine: Engine) -> Layout:
+    """Equal games need not have the same slots, since one may have its examples compiled in."""
+    program = runtime.program
     resumes = {program.between_rounds} & program.blocks.keys()
     machine = Workshop.of(engine, program).machine(stoppable(program), resumes)
-    return Layout.of(program, internals.runtime(game).moves_on(machine))
+    return Layout.of(program, runtime.moves_on(machine))
 
 
 def _partner(seat: int, side: tuple[int, ...]) -> int:

@@ -21,6 +21,7 @@ from trickrules.engine.cards import Move
 from trickrules.engine.game import Game
 from trickrules.engine.view import View
 from trickrules.errors import SampleError
+from trickrules.ir.program import Program
 from trickrules.sampling import deadline
 
 _IN_ROLLOUTS: Final = 1.5
@@ -69,8 +70,13 @@ class Searcher(threading.local):
         self._run(pool, turns.start, turns.stop, tally, places.start, places.stop)
 
 
-@lru_cache(maxsize=16)
 def searcher(game: Game, policy: Policy, engine: Engine) -> Searcher:
+    return _searcher(internals.program(game), game, policy, engine)
+
+
+@lru_cache(maxsize=16)
+def _searcher(program: Program, game: Game, policy: Policy, engine: Engine) -> Searcher:
+    """Kept by program too, as a layout is."""
     return Searcher(game, policy, engine)
 
 
