@@ -1,6 +1,6 @@
 """Runs a ruleset's examples, then holds its invariants and the laws against many matches."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from time import monotonic
 from typing import Any, Final
@@ -21,7 +21,8 @@ from trickrules.explore.traces import Fault, Judge, Trace
 EFFORT: Final = Effort(fast=3_000_000, slow=40_000)
 _FEWEST_IN_PYTHON: Final = 4_000
 _MOST_IN_PYTHON: Final = 20_000
-"""Moves for the laws that need real states. Between the two, they get a quarter of the budget."""
+"""Moves for the laws that need real states. Between the two, they get a share of the budget."""
+_PYTHON_SHARE: Final = 0.25
 _COSTLY: Final = ("legality", "saves", "secrets")
 
 
@@ -125,10 +126,26 @@ def search(
     """
     result, began = Search(), monotonic()
     effort = int(
-        min(budget.moves, _FEWEST_IN_PYTHON + budget.moves / 4, in_python or _MOST_IN_PYTHON)
+        min(
+            budget.moves,
+            _FEWEST_IN_PYTHON + budget.moves * _PYTHON_SHARE,
+            in_python or _MOST_IN_PYTHON,
+        )
     )
-    games = list(_in_python(game, given, seed, effort, result))
-    left = evolve(budget, moves=budget.moves - effort, seconds=budget.seconds - monotonic() + began)
+    show = budget.progress or (lambda _: None)
+
+    def has_time() -> bool:
+        spent = (monotonic() - began) / budget.seconds
+        show(min(max(spent, _PYTHON_SHARE * result.looked.moves / effort), _PYTHON_SHARE))
+        return spent < _PYTHON_SHARE
+
+    games = list(_in_python(game, given, seed, effort, has_time, result))
+    left = Budget(
+        budget.moves - effort,
+        budget.seconds - (monotonic() - began),
+        budget.workers,
+        lambda share: show(_PYTHON_SHARE + (1 - _PYTHON_SHARE) * share),
+    )
     # What has failed is not looked for again.
     arenas = [Arena.for_faults(each, known=result.failures) for each in games] if left.moves else []
     campaign = Campaign(seed, left, result.looked)
@@ -141,7 +158,7 @@ def search(
 
 
 def _in_python(
-    game: Game, given: Options, seed: int, effort: int, result: Search
+    game: Game, given: Options, seed: int, effort: int, has_time: Callable[[], bool], result: Search
 ) -> Iterator[Game]:
     """Try each setup that loads. The first, which most people play, gets a third more."""
     random, plan = Random(seed), setups.Plan.of(game, given)
@@ -157,12 +174,20 @@ def _in_python(
             continue
         if variation:
             share = effort * 2 // (3 * len(planned)) + (0 if index else effort // 3)
-            _search_setup(variation, random, max(share, 1), plan.must_end(options), seed, result)
+            _search_setup(
+                variation, random, max(share, 1), plan.must_end(options), seed, has_time, result
+            )
             yield variation
 
 
 def _search_setup(
-    game: Game, random: Random, effort: int, must_end: bool, seed: int, result: Search
+    game: Game,
+    random: Random,
+    effort: int,
+    must_end: bool,
+    seed: int,
+    has_time: Callable[[], bool],
+    result: Search,
 ) -> None:
     steering, own = Steering(game), laws.invariants(game)
     judges: dict[str, Judge] = own | laws.laws()
@@ -178,6 +203,8 @@ def _search_setup(
                 patience = shrinking.EFFORT // (10 if name in _COSTLY else 1)
                 case = shrinking.shrink(steering, trace, fault, judge, patience)
                 result.failures[name] = _failure(name, *case, seed)
+        if not has_time():
+            break
     if not must_end or not unfinished or "ending" in result.failures:
         return
     if stuck := ending.stuck(steering.habits, unfinished):

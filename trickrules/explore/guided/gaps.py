@@ -1,6 +1,7 @@
 """What play never reached, in the words of the ruleset."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Final
 
 from attrs import Factory, define, frozen
@@ -107,9 +108,9 @@ class Reach:
         for arm in node.arms:
             condition, first = arm.condition.span, arm.body[0].span
             if self._is_missed("statement", first) and self.of("statement", first):
-                yield Gap(condition, f"`{condition.excerpt}` never held")
+                yield Gap(condition, f"{_quoted(condition)} never held")
             elif self.of("statement", first) == 1 << RAN and not self.of("settled", first):
-                yield Gap(condition, f"`{condition.excerpt}` always held")
+                yield Gap(condition, f"{_quoted(condition)} always held")
 
     def _boundaries(self) -> Iterator[Gap]:
         """An invariant is meant to hold always, so its comparisons are no gaps."""
@@ -125,8 +126,13 @@ class Reach:
             if not bits or any(inside):
                 continue
             if not bits & _HOLDS[site.name]:
-                yield Gap(span, f"`{span.excerpt}` never held")
+                yield Gap(span, f"{_quoted(span)} never held")
             elif not bits & ~_HOLDS[site.name]:
-                yield Gap(span, f"`{span.excerpt}` always held")
+                yield Gap(span, f"{_quoted(span)} always held")
             elif site.kind == "boundary" and not bits & _EQUAL:
-                yield Gap(span, f"the two sides of `{span.excerpt}` were never equal")
+                yield Gap(span, f"the two sides of {_quoted(span)} were never equal")
+
+
+def _quoted(span: Span) -> str:
+    """Longer than an excerpt, which would often lose the operator."""
+    return f"`{shorten(span.text, 80, placeholder=' ...')}`"
