@@ -136,7 +136,7 @@ MISTAKES = [
            needle="A vulnerable side bids seven and takes every trick"),
     Change("bridge", "A grand slam earns the small slam's bonus too", "if level == 6", "if level >= 6",
            needle="A side bids seven and takes every trick"),
-    Change("bridge", "Redoubled overtricks score as doubled ones", "risk.times * worth(50, 100)", "worth(100, 200)",
+    Change("bridge", "Redoubled overtricks score as doubled ones", "_risk.times * worth(50, 100)", "worth(100, 200)",
            needle="A contract is doubled, redoubled and made with a trick to spare"),
     Change("bridge", "Exactly 100 trick points is no game", "trick_points >= 100", "trick_points > 100",
            needle="Three notrump or five of a minor is made, undoubled"),
