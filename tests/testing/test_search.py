@@ -1,5 +1,6 @@
 """The guided search: what it reaches, that its cases are real, and that it repeats."""
 
+import sys
 import time
 
 import pytest
@@ -164,6 +165,15 @@ def test_without_the_fast_extra_the_same_is_said_with_how_much_less(tmp_path, ca
     assert main([*words, "--effort", "3000"]) == 0
     (extra,) = set(capsys.readouterr().out.split("\n")) - set(fast.split("\n"))
     assert "40,000 moves in place of 3,000,000" in extra
+
+
+def test_a_terminal_gets_a_progress_bar(tmp_path, capsys, monkeypatch):
+    (tmp_path / "duel.trick").write_text(duel())
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert main(["test", str(tmp_path / "duel.trick"), "--players", "2", "--effort", "100"]) == 0
+    output, bar = capsys.readouterr()
+    assert "Searching" in bar and "Searching" not in output
 
 
 def test_check_finds_what_its_few_matches_cannot(tmp_path, capsys):

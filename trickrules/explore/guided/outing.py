@@ -1,6 +1,7 @@
 """Runs one hunt, does for it what only Python can, and replays what it finds as a real match."""
 
 from collections.abc import Callable
+from time import monotonic
 from typing import Final
 
 from attrs import Factory, define, frozen
@@ -18,8 +19,8 @@ from trickrules.explore.guided.outfit import outfit
 from trickrules.explore.guided.sides import FINE
 from trickrules.explore.traces import Fault, Judge, Target, Trace, replay, round_of, target_of
 
-_SLICE: Final = {"native": 100_000, "python": 1_000}
-"""Moves between two looks at the clock."""
+_SLICE: Final = 0.05
+"""Seconds between two chances to stop. What a move costs varies too much to count moves."""
 _WORTH_OPTIMIZING: Final = 1_500_000
 """Moves. Fewer are made sooner by code that compiles quickly and runs slowly."""
 _FALSE_ALARMS: Final = 25
@@ -72,7 +73,7 @@ class Outing:
     def _hunt(self, under_way: Hunt, sought: dict[int, int], must_stop: Callable[[], bool]) -> None:
         run, dice = under_way.lead.moves.machine.workshop.bind(under_way.run), Dice()
         size, before, tally = self.size - self.spent, (self.moves, self.rounds), under_way.tally
-        result = FINE
+        result, stride = FINE, 1
         while (
             under_way.spent() < size
             and result not in (hunt.FULL, hunt.STALLED)
@@ -80,7 +81,9 @@ class Outing:
         ):
             for code, patience in sought.items():
                 under_way.wanted[code] = patience > 0
-            result = run(min(under_way.spent() + _SLICE[self.engine], size), dice)
+            began = monotonic()
+            result = run(min(under_way.spent() + stride, size), dice)
+            stride = min(2 * stride, size) if monotonic() - began < _SLICE else stride // 2 + 1
             self.moves, self.rounds = before[0] + tally[hunt.MOVES], before[1] + tally[hunt.ROUNDS]
             if result == hunt.NEEDS_SHUFFLE:
                 self._shuffle(under_way.dealer)
