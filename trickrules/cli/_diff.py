@@ -2,7 +2,7 @@
 
 import argparse
 
-from trickrules.cli import _common, _search
+from trickrules.cli import _common, _exhaustive, _search
 from trickrules.cli._common import FINDINGS, FINE, WrongCall, say
 from trickrules.engine.game import load
 from trickrules.testing import _diff
@@ -18,9 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     _common.add_options(parser)
     _search.add_arguments(parser, _diff.EFFORT)
+    _exhaustive.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    _exhaustive.check_arguments(args)
     if args.other is None and not args.set:
         raise WrongCall("name a second game, or give the first a change with --set")
     first, second = (_common.source_of(name) for name in (args.game, args.other or args.game))
@@ -35,6 +37,8 @@ def run(args: argparse.Namespace) -> int:
     }
     given_b = {name: value for name, value in given.items() if name in theirs or name not in ours}
     pairs = _diff.pairs_of(load(first, **given_a), given_a, load(second, **given_b), given_b)
+    if args.exhaustive:
+        return _exhaustive.diff(*next(pairs), args)
     with _search.budget(args, _diff.EFFORT) as budget:
         found = _diff.compare(pairs, args.seed, budget)
     looked = _search.played(found.looked, args.seed)

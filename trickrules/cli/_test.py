@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 from textwrap import indent
 
-from trickrules.cli import _common, _search
+from trickrules.cli import _common, _exhaustive, _search
 from trickrules.cli._common import FINDINGS, FINE, WrongCall, say
 from trickrules.engine import internals
 from trickrules.engine.game import Game
@@ -16,6 +16,7 @@ from trickrules.testing import Mutant, _check, _mutate, coverage
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _common.add_game(parser)
     _search.add_arguments(parser, _check.EFFORT)
+    _exhaustive.add_arguments(parser)
     parser.add_argument("--examples", action="store_true", help="run the examples and no more")
     parser.add_argument(
         "--coverage", action="store_true", help="list the lines that no example reaches"
@@ -57,10 +58,13 @@ def run(args: argparse.Namespace) -> int:
         raise WrongCall("--lines and --brief need --mutate")
     if args.examples and args.mutate:
         raise WrongCall("--mutate needs the invariants too, so leave out --examples")
+    if args.examples and args.exhaustive:
+        raise WrongCall("--exhaustive is for the invariants, so leave out --examples")
+    _exhaustive.check_arguments(args)
     game = _common.game_of(args)
     sound = _examples(game)
     if not args.examples:
-        sound &= _play(game, args)
+        sound &= (_exhaustive.test if args.exhaustive else _play)(game, args)
     scores = [_coverage(game, args.seed)] if args.coverage else []
     if args.mutate and sound:
         scores.append(_mutants(game, args))

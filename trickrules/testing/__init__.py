@@ -8,6 +8,7 @@ from trickrules.testing._coverage import Coverage, Part, coverage
 from trickrules.testing._diff import Difference, diff
 from trickrules.testing._mutate import Mutant, Mutation, mutate
 from trickrules.testing._oracle import Disagreement, Engine, check_engine
+from trickrules.testing._prove import GamesDiffer, NotProved, Proof, prove, prove_same
 from trickrules.testing._strategies import games, matches, states
 
 __all__ = [
@@ -17,9 +18,12 @@ __all__ = [
     "Disagreement",
     "Engine",
     "Failure",
+    "GamesDiffer",
     "Mutant",
     "Mutation",
+    "NotProved",
     "Part",
+    "Proof",
     "check",
     "check_engine",
     "coverage",
@@ -27,5 +31,7 @@ __all__ = [
     "games",
     "matches",
     "mutate",
+    "prove",
+    "prove_same",
     "states",
 ]

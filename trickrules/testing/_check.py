@@ -49,8 +49,8 @@ class Failure:
     moves: tuple[str, ...] = ()
     fails_when_pasted: bool = False
     """False where no line of an example can state the law; the block then leads to the place."""
-    seed: int = 0
-    """The `seed` with which the search finds this again."""
+    seed: int | None = 0
+    """The `seed` with which the search finds this again. `prove` needs none."""
 
     def __str__(self) -> str:
         if not self.example:
@@ -61,7 +61,8 @@ class Failure:
             else "This example leads to the place. It points to a fault in trickrules itself:"
         )
         example = "\n".join(map(printable, self.example.split("\n")))
-        return f"{self.diagnostic}\n\n{advice}\n\n{example}\n\nFound with seed {self.seed}."
+        found = "" if self.seed is None else f"\n\nFound with seed {self.seed}."
+        return f"{self.diagnostic}\n\n{advice}\n\n{example}{found}"
 
 
 class CheckFailed(AssertionError):
@@ -153,7 +154,7 @@ def search(
         if find.name not in result.failures:
             find = campaign.shortened(find)
             case = shrinking.shrink(None, find.trace, find.fault, find.judge)
-            result.failures[find.name] = _failure(find.name, *case, seed)
+            result.failures[find.name] = failure_of(find.name, *case, seed)
     return result
 
 
@@ -202,16 +203,16 @@ def _search_setup(
             if name not in result.failures and (fault := judge(trace)):
                 patience = shrinking.EFFORT // (10 if name in _COSTLY else 1)
                 case = shrinking.shrink(steering, trace, fault, judge, patience)
-                result.failures[name] = _failure(name, *case, seed)
+                result.failures[name] = failure_of(name, *case, seed)
         if not has_time():
             break
     if not must_end or not unfinished or "ending" in result.failures:
         return
     if stuck := ending.stuck(steering.habits, unfinished):
-        result.failures["ending"] = _failure("ending", *stuck, seed)
+        result.failures["ending"] = failure_of("ending", *stuck, seed)
 
 
-def _failure(name: str, trace: Trace, fault: Fault, seed: int) -> Failure:
+def failure_of(name: str, trace: Trace, fault: Fault, seed: int | None) -> Failure:
     game = trace.game
     reason = writing.why_it_fails(game, writing.literal(trace, fault.lines))
 

@@ -86,11 +86,11 @@ def diff(
     """
     budget = Budget.of(effort, seconds, workers)
     if isinstance(a, Game) or isinstance(b, Game):
-        return compare([(_beside(a, b), _beside(b, a))], seed, budget).difference
+        return compare([(beside(a, b), beside(b, a))], seed, budget).difference
     return compare(pairs_of(load(a), {}, load(b), {}), seed, budget).difference
 
 
-def _beside(ruleset: Ruleset, other: Ruleset) -> Game:
+def beside(ruleset: Ruleset, other: Ruleset) -> Game:
     if isinstance(ruleset, Game):
         return ruleset
     assert isinstance(other, Game)
@@ -154,7 +154,7 @@ def compare(
 
     def arenas() -> Iterator[Arena]:
         for index, (a, b) in enumerate(chain([first], pairs)):
-            if found := _before_play(a, b, names):
+            if found := before_play(a, b, names):
                 plain.append(found)
             elif index and is_same_code(a, b):
                 alike.append(a)
@@ -171,10 +171,10 @@ def compare(
     find = campaign.shortened(find)
     case = shrinking.shrink(None, find.trace, find.fault, find.judge, shrink_effort)
     a, b = find.arena.games
-    return DiffSearch(_difference(a, b, *case), campaign.looked)
+    return DiffSearch(difference_of(a, b, *case), campaign.looked)
 
 
-def _before_play(a: Game, b: Game, names: tuple[str, str]) -> Difference | None:
+def before_play(a: Game, b: Game, names: tuple[str, str]) -> Difference | None:
     if a.seat_count != b.seat_count:
         message = f"There are {a.seat_count} seats in {names[0]}, but {b.seat_count} in {names[1]}."
         return Difference("table", message, a.seat_count)
@@ -188,7 +188,7 @@ def _before_play(a: Game, b: Game, names: tuple[str, str]) -> Difference | None:
     return Difference("deck", message, a.seat_count) if extras else None
 
 
-def _difference(a: Game, b: Game, trace: Trace, fault: Fault) -> Difference:
+def difference_of(a: Game, b: Game, trace: Trace, fault: Fault) -> Difference:
     def tells_apart(example: str) -> bool:
         # With other options, the `with` line would turn the second game into the first.
         second = example.replace(_with_line(a), _with_line(b), 1)

@@ -27,7 +27,7 @@ class Comparison:
     def __init__(self, a: Game, b: Game, names: tuple[str, str]) -> None:
         self._a, self._b, self._names = a, b, names
         ours, theirs = internals.program(a), internals.program(b)
-        self.fields = list(_shared_fields(a, b))
+        self.fields = list(shared_fields(a, b))
         self._read_a, self._read_b = (
             itemgetter(*(f.slot + i for f in side for i in range(internals.program(game).width(f))))
             for game, side in zip((a, b), zip(*self.fields, strict=True), strict=True)
@@ -161,7 +161,7 @@ def listed(moves: list[Move] | list[str]) -> str:
     return english.listed(parts, "or")
 
 
-def _shared_fields(a: Game, b: Game) -> Iterator[tuple[Field, Field]]:
+def shared_fields(a: Game, b: Game) -> Iterator[tuple[Field, Field]]:
     """The variables and pots that both declare, the chips, who is in, and the winners."""
     ours, theirs = internals.program(a), internals.program(b)
     names = [n for n, f in ours.declared.items() if f.role != "pile" and n in theirs.declared]

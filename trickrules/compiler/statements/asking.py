@@ -78,6 +78,10 @@ class Asking:
         start = out.hold(store.order_start(players.start), lasting=True)
         waiting, answer, stored = self._answers
         out.set(waiting, everyone)
+        # Answers to an earlier question would tell equal positions apart.
+        for seat in range(ctx.seats.count):
+            for first in (answer.data, stored):
+                out.set(terms.slot(first + seat, 0, 0), ZERO)
         key, onward, answered = out.block(), out.block(), out.block()
         out.goto(onward)
         moves: list[tuple[nodes.May, Offered, Term]] = []

@@ -40,9 +40,9 @@ def outfit(
     order = [leader, 1 - leader][: len(arena.games)]
     games = [arena.games[index] for index in order]
     program, shop = internals.program(games[0]), moves[0].machine.workshop
-    names = _targets(games)
+    names = targets_of(games)
     sides = [
-        _side(number, games, moves[index], arena.marked[index], names)
+        side_of(number, games, moves[index], arena.marked[index], names)
         for number, index in enumerate(order)
     ]
     values, rivals = _watched_values(program)
@@ -65,7 +65,7 @@ def outfit(
         sides[0],
         sides[-1],
         len(sides) > 1,
-        _referee(games[0], games[-1], shared),
+        referee_of(games[0], games[-1], shared),
         corpus,
         _dealer(program, shop, corpus, sides[0], len(names)),
         _players(games[0], corpus),
@@ -111,7 +111,7 @@ def _aims(arena: Arena, order: list[int], ties: range) -> list[int]:
     return aims + changed * (len(aims) // len(changed) if changed else 0)
 
 
-def _targets(games: Sequence[Game]) -> list[Target]:
+def targets_of(games: Sequence[Game]) -> list[Target]:
     """What the games deal to, with the seats first."""
     piles = (target for index in range(len(games)) for target in _piles(games, index))
     return list(dict.fromkeys((*range(games[0].seat_count), *piles)))
@@ -122,7 +122,7 @@ def _piles(games: Sequence[Game], index: int) -> Iterator[Target]:
     return (shared_target(target_of(game, slot), other) for slot in internals.program(game).piles)
 
 
-def _side(
+def side_of(
     number: int, games: Sequence[Game], moves: Moves, marked: marks.Marked, names: list[Target]
 ) -> Side:
     game, program = games[number], internals.program(games[number])
@@ -166,7 +166,7 @@ def _numbering(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> list[int
     return [places.get(thing, _UNLIKE) for thing in ours]
 
 
-def _referee(a: Game, b: Game, shared: Shared) -> Referee:
+def referee_of(a: Game, b: Game, shared: Shared) -> Referee:
     programs = internals.program(a), internals.program(b)
     rows: dict[tuple[int, int, int, int], None] = {}
     numbers: list[int] = []
