@@ -8,6 +8,7 @@ from operator import itemgetter
 import pytest
 
 import trickrules
+from tests.games import every_game
 
 pytest.importorskip("pettingzoo")
 
@@ -55,7 +56,7 @@ round:
 """
 
 
-@pytest.fixture(scope="module", params=trickrules.catalog())
+@pytest.fixture(scope="module", params=every_game())
 def name(request):
     """As a fixture, so that one game's tests run in a row and it is compiled once."""
     return request.param

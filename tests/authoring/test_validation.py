@@ -2,7 +2,7 @@ import pytest
 
 import trickrules
 from tests.authoring.helpers import checked, codes, only, small
-from tests.games import THOROUGH
+from tests.games import THOROUGH, every_game
 from tests.testing.rulesets import CARELESS, duel
 from trickrules.authoring import validation
 from trickrules.authoring.validation import validate
@@ -35,7 +35,7 @@ def briefly(monkeypatch):
     monkeypatch.setattr(validation._Run, "_play", lambda *args, whole: play(*args, whole=False))
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_a_bundled_game_gives_no_error_and_no_warning(name, briefly):
     result = validate(find(name), {}, seconds=600)
     assert [str(found.diagnostic) for found in result.findings] == []

@@ -1,7 +1,6 @@
 import io
 import re
 from html import unescape
-from types import SimpleNamespace
 
 import markdown as python_markdown
 import pytest
@@ -12,6 +11,8 @@ from tests.authoring.helpers import small
 from tests.conformance.suite import CASES
 from tools import game_pages
 from trickrules.cli._table import pages
+from trickrules.cli._table.ink import Ink
+from trickrules.present.cast import Cast
 from trickrules.present.rulebook.document import Item, quoted, term
 from trickrules.present.rulebook.rendering import markdown, print_document
 from trickrules.present.rulebook.rulebook import OPTIONS, VARIANTS, rulebook
@@ -323,8 +324,8 @@ def test_ties_are_told_only_where_cards_can_tie(setting, can_tie):
 
 def test_the_tables_rule_sheet_is_for_its_own_size_and_options():
     game = trickrules.load("cucumber", players=3, limit=50)
-    ink = SimpleNamespace(words=lambda text, style: text)
-    text = " ".join(" ".join(pages.rules(ink, game, 80)).split())
+    ink = Ink(Cast(game, None, 0), ascii_only=False)
+    text = " ".join(" ".join(map(str, pages.rules(ink, 80))).split())
     assert "these are the rules for 3." in text
     assert "50 (limit)" in text
 

@@ -19,7 +19,7 @@ from tests.compiler.expression_model import RULES, Generator
 from tests.compiler.test_mutated import mutated
 from tests.conformance.exact_types import Types
 from tests.conformance.suite import CASES
-from tests.games import VARIED
+from tests.games import VARIED, every_game
 from trickrules.backends.instrument import instrument
 from trickrules.backends.native import jit, kernel
 from trickrules.backends.playouts import playouts
@@ -49,7 +49,7 @@ def test_the_native_back_end_conforms(case):
     Types(game).checked(end)
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_a_bundled_game_plays_alike_from_the_start_and_from_any_position(name):
     game = trickrules.load(name)
     positions, decisions, _ = assert_engines_agree(game)
@@ -60,7 +60,7 @@ def test_a_bundled_game_plays_alike_from_the_start_and_from_any_position(name):
         state = state if state.over else state.apply(chooser.choice(state.moves))
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_every_variant_plays_alike(name):
     game, chooser = trickrules.load(name), random.Random(name)
     for variant in (option for option, value in game.options.items() if isinstance(value, bool)):

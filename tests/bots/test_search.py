@@ -12,6 +12,7 @@ from tests.engine.positions import sealed_game, search_positions
 from tests.engine.test_sampling import played
 from tests.engine.test_sampling_moves import RULES
 from tests.engine.test_sampling_rulesets import game as odd_game
+from tests.games import every_game
 from trickrules import Policy, RandomBot, SearchBot, _extras
 from trickrules.bots import _learning, _policy, _race, _search
 from trickrules.sampling import puzzle, rehearsal
@@ -109,7 +110,7 @@ def test_it_wins_twice_its_share_of_cucumber():
     assert sum(0 in trickrules.play(game, bots, seed=seed).winners for seed in range(6)) >= 3
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_it_plays_every_bundled_game_from_its_view(name, hasty):
     states = [state for state in played(trickrules.load(name), 1, most=45) if state.moves[1:]]
     for state in states[:: len(states) // 2]:

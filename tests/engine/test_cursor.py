@@ -8,7 +8,7 @@ import pytest
 
 import trickrules
 from tests.backends.helpers import HEAD, WIDE_OFFERS, with_cards
-from tests.games import VARIED
+from tests.games import every_game
 from trickrules import IllegalMove, RuleFailure
 from trickrules.backends import splitmix
 from trickrules.engine import cursor as cursors
@@ -47,13 +47,7 @@ def agree_through_a_round(game):
         cursor.push(move.id)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=() if name in VARIED[:2] else pytest.mark.slow)
-        for name in trickrules.catalog()
-    ],
-)
+@pytest.mark.parametrize("name", every_game(("cucumber", "julepe")))
 def test_a_cursor_agrees_with_a_state_in_each_bundled_game(name, engine):
     agree_through_a_round(trickrules.load(name))
 

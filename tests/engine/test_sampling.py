@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 import trickrules
+from tests.games import every_game
 from trickrules.sampling import history, puzzle
 
 
@@ -65,7 +66,7 @@ def most_varied(name):
     return game
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_a_sample_has_the_same_view_and_saves_and_restores(name):
     rng = Random(name)
     for seed, game in enumerate(dict.fromkeys([trickrules.load(name), most_varied(name)])):

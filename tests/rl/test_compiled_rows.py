@@ -84,7 +84,7 @@ def differing(encoder, row, view):
 def check_table(game, steps, seed=0, seats=1):
     """The seat to move, and some others, at each step of a match with `game.start`'s deals."""
     table, chance, state = Table(game), random.Random(seed), game.start(seed=seed)
-    table.start(seed)
+    table.start(seed, None)
     for _ in range(steps):
         for seat in {state.turn or 0, *chance.sample(range(game.seat_count), seats)}:
             seen, legal = table.look(table.slots, seat), state.moves if seat == state.turn else ()

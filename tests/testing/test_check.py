@@ -5,6 +5,7 @@ import re
 import pytest
 
 import trickrules
+from tests.games import every_game
 from tests.testing.rulesets import CARELESS, duel, line_of, pasted
 from trickrules.backends import journal
 from trickrules.engine import saves
@@ -32,7 +33,7 @@ def test_a_sound_ruleset_passes_and_leaves_the_global_generator_alone():
     assert random.getstate() == before
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_the_laws_and_invariants_hold_in_a_bundled_game(name):
     game = trickrules.load(name)
     found = search(game, options_of(game), 0, Budget(600))
@@ -260,7 +261,7 @@ def test_events_that_show_another_hand_are_found(monkeypatch):
     confide = journal.confide
     monkeypatch.setattr(journal, "confide", lambda secrets, _, value: confide(secrets, 3, value))
     message = failures(duel(add="# compiled afresh"), effort=200)["secrets"].diagnostic.message
-    assert re.search(r"Seat \d gets \w+ \w+", message)
+    assert re.search(r"\w+ \w+ are dealt to seat", message)
 
 
 def test_a_side_door_is_found_by_swapping_unseen_cards(monkeypatch):

@@ -10,6 +10,7 @@ import re
 import pytest
 
 import trickrules
+from tests.games import every_game
 from trickrules import Narrator
 from trickrules._resources import LOCALES, RULESETS
 from trickrules.events import VariableSet
@@ -22,10 +23,7 @@ ENGINE = texts.of_engine()
 DECKS = {"french": "whist", "spanish": "briscola", "tarot": "scarto"}
 """A game that has each stock deck as it comes."""
 CATALOGS = sorted({*LOCALES.glob("*.po"), *RULESETS.rglob("*.po")})
-GAMES = [
-    name if name in ("julepe", "hearts") else pytest.param(name, marks=pytest.mark.slow)
-    for name in trickrules.catalog()
-]
+GAMES = every_game(("julepe", "hearts"))
 NAMES = list("ĀĂĄĆĈĊČĎ")
 
 
