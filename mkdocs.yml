@@ -140,3 +140,4 @@ nav:
   - How it works:
       - Architecture: architecture.md
       - Performance: performance.md
+      - Verification: verification.md
