@@ -1,6 +1,9 @@
 """Checks a ruleset's examples, and compiles what they expect into probes."""
 
 from collections import Counter
+from collections.abc import Callable, Container, Iterable
+from itertools import takewhile
+from typing import Final
 
 from trickrules import ir
 from trickrules.compiler.context import Context
@@ -15,10 +18,45 @@ from trickrules.syntax import nodes
 from trickrules.syntax.source import Span
 
 BUILT_IN_REFUSALS = ("game-over", "not-your-turn", "unknown-move", "not-in-hand", "not-offered")
+LAST_ROUND: Final = 20_000
+"""The latest round that an example can begin in, or fix the cards of."""
+BEFORE_THE_DEAL: Final = ("round_number", "players", "dealer")
+"""The built-ins that a round is dealt by, so that they can be given only before it."""
+PAUSE: Final = 1
+RESUME: Final = 2
+"""In `RESULT`, these make `Program.start` stop before the first round, or go on from there.
+
+Only a program that was compiled with an example that has a `scene` heeds them.
+"""
 
 
 def options_of(example: nodes.Example) -> dict[str, OptionValue]:
     return {w.name.text: nodes.literal(w.value) for w in example.lines if isinstance(w, nodes.With)}
+
+
+def scene(example: nodes.Example, declared: Container[str]) -> list[nodes.Given]:
+    """The `given` lines that come before the deal: all up to the last that has to."""
+    lines = [line for line in example.lines if isinstance(line, nodes.Given)]
+    while lines and not _built_in_given(lines[-1], declared):
+        lines.pop()
+    return lines
+
+
+def _built_in_given(line: nodes.Given, declared: Container[str]) -> str:
+    """Which of `BEFORE_THE_DEAL` a line sets, if any. A ruleset may have its own of that name."""
+    target = line.assignment.target
+    name = target.text if isinstance(target, nodes.Name) else ""
+    return name if name in BEFORE_THE_DEAL and name not in declared else ""
+
+
+def begin(ctx: Context, checked: Iterable[nodes.Example], first_values: Callable[[], None]) -> None:
+    """Emit the start of a match, with room for a `scene` if an example has one."""
+    out, stage = ctx.builder, terms.slot(ir.RESULT, 0, RESUME)
+    if any(scene(example, ()) for example in checked):
+        out.branch(terms.op("ne", stage, terms.const(RESUME)), first_values)
+        out.branch(terms.op("eq", stage, terms.const(PAUSE)), lambda: out.emit(ir.Stop()))
+    else:
+        first_values()
 
 
 def probe(compiler: Expressions, condition: nodes.Expression) -> int:
@@ -35,6 +73,7 @@ def lower(compiler: Expressions, example: nodes.Example) -> dict[Span, int]:
     ctx, out = compiler.ctx, compiler.ctx.builder
     probes = {}
     dealt: Counter[tuple[int, str]] = Counter()
+    _check_scene(compiler, example)
     for line in example.lines:
         match line:
             case nodes.Expect() | nodes.Skip():
@@ -42,7 +81,10 @@ def lower(compiler: Expressions, example: nodes.Example) -> dict[Span, int]:
             case nodes.Given():
                 probes[line.span] = out.block()
                 out.enter(probes[line.span])
-                assignments.assign(compiler, line.assignment, Scope(), ())
+                if name := _built_in_given(line, ctx.store.declared):
+                    _give_built_in(compiler, name, line.assignment)
+                else:
+                    assignments.assign(compiler, line.assignment, Scope(), ())
                 out.emit(ir.Stop())
             case nodes.Cards():
                 _check_cards(compiler, line, dealt)
@@ -51,6 +93,47 @@ def lower(compiler: Expressions, example: nodes.Example) -> dict[Span, int]:
         if isinstance(line, nodes.Act) and line.rule:
             _check_rule(ctx, line.rule)
     return probes
+
+
+def _give_built_in(compiler: Expressions, name: str, node: nodes.Assign) -> None:
+    """Set it within the bounds that the game's code relies on."""
+    ctx, out, span = compiler.ctx, compiler.ctx.builder, node.value.span
+    value = out.hold(compiler.term(node.value, Scope(), ctx.store.built_in[name].type))
+    if node.operator != "=":
+        message = f"`{name}` cannot be given with `{node.operator}`"
+        ctx.error(node.span, "bad-example", message, f"write `given {name} = ...`")
+    elif name == "round_number":
+        message = f"`round_number` must be in 1..{LAST_ROUND}"
+        site = ctx.fail.at(span, "bad-example", message, "give a number that play could reach")
+        out.fail_if(terms.op("lt", value, terms.ONE), site)
+        value = terms.in_range(value, LAST_ROUND + 1, site)
+    elif name == "players" and not ctx.store.anyone_leaves:
+        message = "this game has no `eliminate`, so everyone is always in"
+        ctx.error(node.span, "bad-example", message, "leave this line out")
+    elif name == "players":
+        site = ctx.fail.at(span, "bad-example", "a round needs a player", "name those still in")
+        out.fail_if(terms.op("not", value), site)
+    out.set(ctx.store.fact(name), value)
+
+
+def _check_scene(compiler: Expressions, example: nodes.Example) -> None:
+    ctx, early = compiler.ctx, scene(example, compiler.ctx.store.declared)
+    if not early:
+        return
+    name = _built_in_given(early[-1], ctx.store.declared)
+    message = f"`{name}` is given before the deal, but this line needs a round under way"
+    for line in takewhile(lambda line: line is not early[-1], example.lines):
+        if isinstance(line, nodes.Given):
+            target = line.assignment.target
+            own = target.name if isinstance(target, nodes.Attribute) else target
+            fields = {**ctx.store.built_in, **ctx.store.declared}
+            field = fields.get(own.text) if isinstance(own, nodes.Name) else None
+            is_too_soon = field is not None and not field.lasts
+        else:
+            is_too_soon = not isinstance(line, nodes.With | nodes.Seed | nodes.Cards)
+        if is_too_soon:
+            ctx.error(line.span, "bad-example", message, f"put it below `given {name}`")
+            return
 
 
 def _check_cards(compiler: Expressions, line: nodes.Cards, dealt: Counter[tuple[int, str]]) -> None:

@@ -92,7 +92,7 @@ class _Match:
         start = out.block()
         out.enter(start)
         ctx.now.moment, ctx.now.step = "before", ""
-        self._begin_match()
+        examples.begin(ctx, checked, self._begin_match)
         between_rounds = out.block()
         self._rounds(between_rounds)
         self._end_match()

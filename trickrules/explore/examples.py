@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import assert_never
 
-from trickrules.compiler.examples import options_of
+from attrs import evolve
+
+from trickrules import ir
+from trickrules.compiler.examples import LAST_ROUND, PAUSE, RESUME, options_of, scene
 from trickrules.compiler.pipeline import compile_game
 from trickrules.diagnostics import Diagnostic
 from trickrules.engine import internals, state
@@ -76,11 +79,12 @@ def by_options(examples: Sequence[nodes.Example]) -> list[list[nodes.Example]]:
 
 def run_example(game: Game, example: nodes.Example) -> Diagnostic | None:
     """Why an example fails, if it does. The game must have been compiled with it."""
-    seed = next((line.value for line in example.lines if isinstance(line, nodes.Seed)), 0)
+    early = scene(example, internals.program(game).declared)
     try:
-        position = _checked(game.start(seed=seed, deals=_deals(example)), example.span)
+        position = _checked(_start(game, example, early), example.span)
         for line in example.lines:
-            position = _follow(position, line)
+            if not any(line is each for each in early):
+                position = _follow(position, line)
     except (_Failed, RuleFailure) as failure:
         return failure.diagnostic
     except OptionError as error:
@@ -88,9 +92,28 @@ def run_example(game: Game, example: nodes.Example) -> Diagnostic | None:
     return None
 
 
-def _deals(example: nodes.Example) -> list[dict[int | str, list[str]]]:
+def _start(game: Game, example: nodes.Example, early: Sequence[nodes.Given]) -> State:
+    seed = next((line.value for line in example.lines if isinstance(line, nodes.Seed)), 0)
+    if not early:
+        return game.start(seed=seed, deals=_deals(example, 1))
+    runtime = internals.runtime(game)
+    program, slots = runtime.program, runtime.before_the_start(())
+    slots[ir.RESULT] = PAUSE
+    runtime.code.run(program.start, slots, internals.new_match(game, seed))
+    for line in early:
+        slots = runtime.probe(program.probes[line.span], slots)
+    slots[ir.RESULT] = RESUME
+    deals = _deals(example, slots[program.built_in["round_number"].slot])
+    return state.begin(internals.new_match(game, seed, deals), slots)
+
+
+def _deals(example: nodes.Example, first: int) -> list[dict[int | str, list[str]]]:
+    """Cards for no round in particular are for the `first` that the example plays."""
     lines = [line for line in example.lines if isinstance(line, nodes.Cards)]
-    last = min(max((line.round for line in lines), default=0), _LONGEST_SKIP)
+    lines = [evolve(line, round=first) if line.round == 1 else line for line in lines]
+    if missed := [line.round for line in lines if 1 < line.round < first]:
+        raise OptionError(f"the example begins in round {first}, after round {missed[0]}")
+    last = min(max((line.round for line in lines), default=0), LAST_ROUND)
     deals: list[dict[int | str, list[str]]] = [{} for _ in range(last)]
     for line in (line for line in lines if 1 <= line.round <= last):
         target = line.target.value if isinstance(line.target, nodes.Number) else line.target.text

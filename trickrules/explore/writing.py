@@ -1,7 +1,6 @@
 """Writes a match as an `example` block, and tries the block as a user who pastes it would."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import Any, Final
 
 from attrs import evolve
@@ -10,18 +9,17 @@ from trickrules.compiler.examples import options_of
 from trickrules.engine import internals
 from trickrules.engine.game import Game
 from trickrules.engine.notation import words
+from trickrules.engine.redaction import slots_at_round_end
 from trickrules.engine.state import State
 from trickrules.errors import IllegalMove, OptionError, RulesetError
 from trickrules.explore import examples
-from trickrules.explore.habits import first_move
-from trickrules.explore.traces import Trace, record, replay, round_of
+from trickrules.explore.traces import Trace, replay, round_of
+from trickrules.ir import EventKind
 from trickrules.ir.program import Field
-from trickrules.ir.types import BOOL, INT, Kind
+from trickrules.ir.types import Kind
 from trickrules.syntax import decode
 
 _SHORTEST_SKIP: Final = 4
-_LONGEST_RUN_UP: Final = 1_000
-"""First legal moves, in search of a round that can stand in for a later one."""
 _LONG: Final = 30
 """Lines in an example."""
 
@@ -43,10 +41,11 @@ def write(
         for each in _with_cards_shown(trace)
         for skips in (True, False)
     ]
-    if may_jump and drafts[0].count("\n") > _LONG:
-        jumps = (_block(title, [*jump, *ending]) for jump in _jumps(trace))
-        drafts[:0] = [jump for jump in jumps if jump.count("\n") < drafts[0].count("\n")]
-    return next((draft for draft in dict.fromkeys(drafts) if works(draft)), drafts[-1])
+    whole = next(filter(works, dict.fromkeys(drafts)), drafts[-1])
+    if not may_jump or (length := whole.count("\n")) <= _LONG:
+        return whole
+    jumps = dict.fromkeys(_block(title, [*jump, *ending]) for jump in _jumps(trace, ending))
+    return next((jump for jump in jumps if jump.count("\n") < length and works(jump)), whole)
 
 
 def literal(trace: Trace, ending: Sequence[str]) -> str:
@@ -121,12 +120,12 @@ def _has_same_cards(one: Trace, other: Trace, rounds: int) -> bool:
     return ours == theirs and len(one.states) == len(other.states)
 
 
-def _opening(trace: Trace) -> Iterator[str]:
+def _opening(trace: Trace, first: int = 1) -> Iterator[str]:
     yield f"with {', '.join(settings(trace.game))}"
     if trace.seed:
         yield f"seed {trace.seed}"
     for number, deal in enumerate(trace.deals(), 1):
-        when = f" in round {number}" if number > 1 else ""
+        when = f" in round {number}" if number > first else ""
         for target in sorted(deal, key=lambda key: (isinstance(key, str), key)):
             yield f"cards {target}{when}: {deal[target]}"
 
@@ -163,37 +162,43 @@ def _landmarks(states: Sequence[State]) -> dict[int, str]:
     return found
 
 
-def _jumps(trace: Trace) -> Iterator[list[str]]:
-    """The last round alone: as the earliest one with the same dealer, or under its own number."""
-    number = round_of(trace.states[max(len(trace.moves) - 1, 0)]) if trace.states else 1
-    if number == 1:
+def _jumps(trace: Trace, ending: Sequence[str]) -> Iterator[list[str]]:
+    """The last round alone, begun with the values that the round before it left."""
+    if not trace.moves:
         return
-    start = next(at for at, state in enumerate(trace.states) if round_of(state) == number)
-    wanted, cards = trace.states[start], trace.pinned().fixed[number - 1 : number]
-    last = evolve(trace, states=trace.states[start:], moves=trace.moves[start:])
-    moves = [line.replace(f"round_number == {number} and ", "") for line in _moves(last, True)]
-    plain = record(trace.game, 0, (), first_move, max(start, _LONGEST_RUN_UP))
-    starts = {round_of(state): state for state in reversed(plain.states) if not state.over}
-    fitting = (n for n in sorted(starts) if n <= number and starts[n].dealer == wanted.dealer)
-    for early in dict.fromkeys([*islice(fitting, 1), *{number} & starts.keys()]):
-        opening = _opening(evolve(trace, seed=0, fixed=((),) * (early - 1) + cards))
-        skip = [f"skip until round_number == {early}"] * (early > 1)
-        yield [*opening, *skip, *_givens(starts[early], wanted), *moves]
+    number, reached = (round_of(s) for s in (trace.states[len(trace.moves) - 1], trace.states[-1]))
+    # With no `ending` it is the last move that fails, so that must stay.
+    for first in dict.fromkeys([reached, number] if ending else [number]):
+        if first == 1:
+            return
+        start = next(at for at, state in enumerate(trace.states) if round_of(state) == first)
+        last = evolve(trace, states=trace.states[start:], moves=trace.moves[start:])
+        moves = [line.replace(f"round_number == {first} and ", "") for line in _moves(last, True)]
+        givens = list(_givens(last.states[0]))
+        # Only the seed can repeat a card that is dealt twice in the round.
+        for seed, dealt in ((0, trace.pinned()), (trace.seed, trace)):
+            fixed = ((),) * (first - 1) + dealt.fixed[first - 1 : reached]
+            yield [*_opening(evolve(trace, seed=seed, fixed=fixed), first), *givens, *moves]
 
 
-def _givens(plain: State, wanted: State) -> Iterator[str]:
-    """What makes the start of one round like that of another, whatever cards the first has."""
-    program = internals.program(wanted)
-    fields = [f for f in program.declared.values() if f.role in ("variable", "pot")]
+def _givens(opened: State) -> Iterator[str]:
+    """What the earlier rounds left to one that has just begun, before its antes and its deal."""
+    program, value = internals.program(opened), internals.runtime(opened).notation.value
+    ends = (entry for entry in internals.entries(opened) if entry[0] == EventKind.ROUND_ENDED)
+    left = slots_at_round_end(list(ends)[-1])
+    fields = [f for f in program.declared.values() if f.lasts and f.role in ("variable", "pot")]
     for field in fields + [program.built_in["chips"]] * program.has_betting:
-        ours, theirs = (
-            [value] if field.per == "game" else value
-            for value in (internals.read(state, field) for state in (plain, wanted))
-        )
         for seat in range(program.width(field)):
-            # A round's own value may follow from the earlier rounds, as who is vulnerable does.
-            if field.lasts or (field.type in (INT, BOOL) and ours[seat] != theirs[seat]):
-                yield f"given {place(field, seat)} = {_spelt(field, theirs[seat])}"
+            own = value(field.type, left[field.slot + seat], optional=field.optional)
+            yield f"given {place(field, seat)} = {_spelt(field, own)}"
+    players = program.built_in["players"]
+    still_in = value(players.type, left[players.slot])
+    if len(still_in) < program.seat_count:
+        yield f"given players = {_spelt(players, still_in)}"
+    for name in ("dealer", "round_number"):
+        if name not in program.declared:
+            own = internals.built_in(opened, name)
+            yield f"given {name} = {_spelt(program.built_in[name], own)}"
 
 
 def _block(title: str, lines: Sequence[str]) -> str:
