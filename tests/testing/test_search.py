@@ -2,6 +2,7 @@
 
 import sys
 import time
+from itertools import takewhile
 
 import pytest
 
@@ -10,7 +11,9 @@ from tests.testing.planted import MISTAKES, original
 from tests.testing.rulesets import duel, line_of, pasted
 from trickrules import _extras
 from trickrules.cli import main
-from trickrules.explore import writing
+from trickrules.cli._search import played
+from trickrules.explore import setups, writing
+from trickrules.explore.guided import campaign
 from trickrules.explore.guided.arena import ANYWHERE, Arena
 from trickrules.explore.guided.campaign import Budget, Campaign
 from trickrules.explore.guided.hunt import LAST
@@ -107,6 +110,35 @@ def test_a_budget_in_seconds_lifts_the_default_in_moves_but_not_a_given_one():
     assert Budget.of(EFFORT, 2).moves == float("inf") and Budget.of(200_000, 2).moves == 200_000
     game, began = trickrules.loads(duel()), time.monotonic()
     assert diff(game, game, seconds=0.2) is None and time.monotonic() - began >= 0.2
+
+
+@pytest.mark.parametrize("seconds", [1, 1_000])
+def test_a_budget_in_seconds_goes_to_the_default_setup_before_any_other(monkeypatch, seconds):
+    # On this clock, to compile another setup takes ten seconds and nothing else takes any.
+    now, variation = [0], setups.variation
+
+    def slowly(game, options):
+        now[0] += 10 * bool(options)
+        return variation(game, options)
+
+    monkeypatch.setattr(setups, "variation", slowly)
+    for module in (_check, campaign):
+        monkeypatch.setattr(module, "monotonic", lambda: now[0])
+    looked = _check.search(trickrules.loads(FAR), {}, 0, Budget(50_000, seconds), 100).looked
+    # The default, three players, and both ends of `target`.
+    assert (looked.setups, looked.untried) == ((2, 2) if seconds == 1 else (4, 0))
+    assert looked.moves > 3_000 and looked.reach.marks
+    assert ("no time was left for 2 more" in played(looked, 0)) == (seconds == 1)
+
+
+def test_only_a_limit_in_seconds_gives_the_first_setup_a_head_start():
+    first, second = (Arena.for_faults(trickrules.loads(FAR, players=n)) for n in (2, 3))
+
+    def before_the_second(budget):
+        outings = Campaign(0, budget)._outings([first, second], ANYWHERE)
+        return sum(each.size for each in takewhile(lambda each: each.arena is first, outings))
+
+    assert before_the_second(Budget(seconds=1_000)) > 10 * before_the_second(Budget(3_000_000))
 
 
 @pytest.mark.parametrize(

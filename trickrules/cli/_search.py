@@ -66,6 +66,8 @@ def played(looked: Looked, seed: int) -> str:
             (looked.setups, "setup"),
         )
     )
+    if looked.untried:
+        setups += f" (no time was left for {looked.untried:,} more)"
     return f"{moves} in {rounds} and {setups}, with --seed {seed}"
 
 

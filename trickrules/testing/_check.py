@@ -1,6 +1,8 @@
 """Runs a ruleset's examples, then holds its invariants and the laws against many matches."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
+from math import inf
 from random import Random
 from time import monotonic
 from typing import Any, Final
@@ -123,7 +125,8 @@ def search(
 ) -> Search:
     """Hold made-up matches of each setup against everything, then guide the rest of the search.
 
-    `in_python` is the most moves that the first part may take.
+    `in_python` is the most moves that the first part may take. Under a limit in seconds, the
+    first setup has both parts before any other is compiled.
     """
     result, began = Search(), monotonic()
     effort = int(
@@ -133,24 +136,37 @@ def search(
             in_python or _MOST_IN_PYTHON,
         )
     )
-    show = budget.progress or (lambda _: None)
+    shown = 0.0
 
-    def has_time() -> bool:
+    def show(share: float) -> None:
+        nonlocal shown
+        shown = min(max(shown, share), 1)
+        if budget.progress:
+            budget.progress(shown)
+
+    def time_spent() -> float:
         spent = (monotonic() - began) / budget.seconds
-        show(min(max(spent, _PYTHON_SHARE * result.looked.moves / effort), _PYTHON_SHARE))
-        return spent < _PYTHON_SHARE
+        show(max(spent, _PYTHON_SHARE * min(result.looked.moves / effort, 1)))
+        return spent
 
-    games = list(_in_python(game, given, seed, effort, has_time, result))
+    games = _in_python(game, given, seed, effort, time_spent, result)
+    first = list(islice(games, 1 if budget.seconds < inf else None))
+
+    def arenas() -> Iterator[Arena]:
+        for group in (first, games):
+            tried = list(group)
+            if left.moves:
+                # What has failed is not looked for again.
+                yield from [Arena.for_faults(each, known=result.failures) for each in tried]
+
     left = Budget(
         budget.moves - effort,
         budget.seconds - (monotonic() - began),
         budget.workers,
         lambda share: show(_PYTHON_SHARE + (1 - _PYTHON_SHARE) * share),
     )
-    # What has failed is not looked for again.
-    arenas = [Arena.for_faults(each, known=result.failures) for each in games] if left.moves else []
     campaign = Campaign(seed, left, result.looked)
-    for find in campaign.finds(arena for arena in arenas if arena.sought):
+    for find in campaign.finds(arena for arena in arenas() if arena.sought):
         if find.name not in result.failures:
             find = campaign.shortened(find)
             case = shrinking.shrink(None, find.trace, find.fault, find.judge)
@@ -159,12 +175,24 @@ def search(
 
 
 def _in_python(
-    game: Game, given: Options, seed: int, effort: int, has_time: Callable[[], bool], result: Search
+    game: Game,
+    given: Options,
+    seed: int,
+    effort: int,
+    time_spent: Callable[[], float],
+    result: Search,
 ) -> Iterator[Game]:
     """Try each setup that loads. The first, which most people play, gets a third more."""
     random, plan = Random(seed), setups.Plan.of(game, given)
     planned = plan.sample(random)
+
+    def has_time() -> bool:
+        return time_spent() < _PYTHON_SHARE
+
     for index, options in enumerate(planned):
+        if index and time_spent() >= 1:
+            return
+        result.looked.untried = len(planned) - index - 1
         try:
             variation = setups.variation(game, options)
         except RulesetError as error:

@@ -1,15 +1,16 @@
 """Shares a budget among setups and threads.
 
-The work is a list of outings that depends only on the seed and the budget in moves. They grow from
-lap to lap, so an easy fault is found early and a hard one gets a large corpus. Threads run them
-side by side, but their results are read in order, so the number of threads changes nothing.
+The work is a list of outings that depends only on the seed and the budget in moves, unless there
+is a limit in seconds. They grow from lap to lap, so an easy fault is found early and a hard one
+gets a large corpus. Threads run them side by side, but their results are read in order, so the
+number of threads changes nothing.
 """
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from itertools import count
+from itertools import chain, count
 from math import inf
 from random import Random
 from threading import Event
@@ -33,6 +34,8 @@ _WORTH_COMPILING: Final = 25_000
 """Moves in all. Python makes fewer in the time that it takes to compile the search itself."""
 _FIRST_LAP: Final = 30_000
 """Moves for each setup."""
+_HEAD_START: Final = (120_000, 480_000)
+"""Moves for the first setup under a limit in seconds, which compiling the others could use up."""
 _GROWTH: Final = 4
 _LARGEST: Final = 4_000_000
 _SHORTENING: Final = 4
@@ -100,6 +103,8 @@ class Looked:
     matches: int = 0
     reach: Reach = Factory(Reach)
     """That of the guided search alone."""
+    untried: int = 0
+    """Setups that were planned, but for which no time was left."""
 
     def count(self, trace: Trace) -> None:
         """Add a match that was played in some other way."""
@@ -184,11 +189,19 @@ class Campaign:
         random = Random(self._seed)
         turns: dict[Arena, Iterator[int]] = {}
         whole = ((arena, int(self._budget.moves)) for arena in arenas)
-        for arena, size in whole if scope.patience else _sizes(arenas, self._budget.moves):
+        shared = _sizes(arenas, self._budget.moves, self._head_start())
+        for arena, size in whole if scope.patience else shared:
             # Two games lead in turn, since each may draw cards that the other cannot.
             leader = next(turns.setdefault(arena, count())) % len(arena.games)
             seed = random.getrandbits(62)
             yield Outing(arena, seed, size, self._engine(size), leader, scope)
+
+    def _head_start(self) -> Iterator[int]:
+        budget = self._budget
+        for size in _HEAD_START if is_fast() else (_FIRST_LAP,):
+            is_early = monotonic() - self._began < budget.seconds / 2 < inf
+            if is_early and size <= budget.moves / 4:
+                yield size
 
     def _engine(self, size: int) -> Engine:
         if is_fast() and size > _GLANCE and self._budget.moves >= _WORTH_COMPILING:
@@ -196,12 +209,14 @@ class Campaign:
         return "native" if is_fast() and _is_warm.is_set() and size > _GLANCE // 2 else "python"
 
 
-def _sizes(arenas: Iterable[Arena], moves: float) -> Iterator[tuple[Arena, int]]:
+def _sizes(
+    arenas: Iterable[Arena], moves: float, head_start: Iterable[int]
+) -> Iterator[tuple[Arena, int]]:
     """Every setup has a turn. Then the first, which most people play, has half of each lap."""
     seen: list[Arena] = []
     size = int(min(moves // 20 + 1, _FIRST_LAP) if moves < inf else _FIRST_LAP)
     for arena in arenas:
-        for share in [_GLANCE] * (not seen and size > _GLANCE) + [size]:
+        for share in [size] if seen else chain([_GLANCE] * (size > _GLANCE), [size], head_start):
             moves -= share
             yield arena, share
         seen.append(arena)
