@@ -119,12 +119,7 @@ def terminal(*arguments, **environment):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "trickrules", *map(str, arguments)]
     env = _environment(**environment)
-    # A shell's background job ignores Ctrl-C, and the child must not inherit that.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env)
-    finally:
-        signal.signal(signal.SIGINT, before)
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env)
     with process:
         try:
             yield Terminal(process, ours)

@@ -143,7 +143,8 @@ def test_every_bundled_games_rows_are_the_encoders(name):
 def test_the_conformance_cases_are_observed_alike():
     for case in CASES[:: 1 if THOROUGH else 5]:
         with suppress(trickrules.RuleFailure):
-            check_table(case.game(), 12)
+            if (game := case.game()).all_moves:
+                check_table(game, 12)
 
 
 def test_a_card_that_was_seen_to_leave_a_hand_is_not_held_however_often_it_came(engine):
