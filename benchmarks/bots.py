@@ -15,6 +15,7 @@ share     A match of a bot with 200 rollouts against random players, from the ne
 club      The same, with a club player in place of the bot
 
 The released bot is the `SearchBot` in CHECKOUT, which should be a checkout of commit 38db207.
+`benchmarks.deciding` gives how much quicker than it a decision is.
 
 OpenSpiel's resampling shuffles only the cards that the other players really hold, so its bot knows
 which were never dealt. The fair table is therefore three players with 17 cards each, where none is

@@ -20,17 +20,19 @@ from trickrules.backends.routines import (
     Word,
     Words,
     floats,
+    in_range,
     ints,
     low,
 )
 from trickrules.bots import _layout
 from trickrules.bots._glance import TRICK, Glance, clamp, size_class
-from trickrules.bots._layout import NAME, NAMES, NO_NUMBER, NUMBER, SEAT, SUIT, Layout
+from trickrules.bots._layout import NAME, NAMES, NO_NUMBER, NUMBER, SEAT, Layout
 from trickrules.bots._learnt import WEIGHTS
 from trickrules.bots._rankings import Rankings
 
 _MASK: Final = WEIGHTS - 1
-_TRAITS: Final = 8
+_TRAIT_BITS: Final = 3
+_TRAITS: Final = 1 << _TRAIT_BITS
 _MOST_TRICKS: Final = 20
 _ASK_SCALE: Final = 0.6
 """A call has three times the cues of a card, so its score would swing wildly in learning."""
@@ -88,7 +90,7 @@ class Features:
     last_cue: Ints
     _traits: Ints
     _cues: Ints
-    _kinds: Ints
+    """Where each one's weights begin, times `_TRAITS`, plus the trait that it names."""
     _strengths: Ints
     """By supposition, and then for the ranking as it is. So are the next two."""
     _dangers: Ints
@@ -107,10 +109,10 @@ class Features:
             ints(most),
             ints(most * _TRAITS),
             ints(_MOST_CUES),
-            ints(_MOST_CUES),
             *(ints(len(game.supposed_slot) + 1) for _ in range(3)),
         )
 
+    @in_range
     def look(self, row: Words, weights: Singles) -> int:
         """Find the legal moves and say how many they are. If there is a choice, score them."""
         game, moves = self.game, self.game.moves
@@ -126,24 +128,26 @@ class Features:
             cues = self._play(row, seat, unseen, cards)
         if cards < count:
             self._ask(row, seat, unseen, cards, count, cues)
-        traits, bases, kinds = self._traits, self._cues, self._kinds
         for move in range(count):
-            score, at = 0.0, move * _TRAITS
+            score = 0.0
             for cue in range(self.first_cue[move], self.last_cue[move]):
-                score += weights[bases[cue] + traits[at + kinds[cue]] & _MASK]
+                score += weights[self.weight(move, cue)]
             self.scores[move] += score if move < cards else _ASK_SCALE * score
         return count
 
+    @in_range
     def weight(self, move: int, cue: int) -> int:
         """Which weight a move has for one of its cues."""
-        return self._cues[cue] + self._traits[move * _TRAITS + self._kinds[cue]] & _MASK
+        both = self._cues[cue]
+        return (both >> _TRAIT_BITS) + self._traits[move * _TRAITS + (both & _TRAITS - 1)] & _MASK
 
     def _cue(self, count: int, salt: int, code: int, trait: int) -> int:
-        self._cues[count], self._kinds[count] = _hashed(salt, code * _TRAITS + trait), trait
+        self._cues[count] = _hashed(salt, code * _TRAITS + trait) * _TRAITS + trait
         return count + 1
 
     # Cards for a trick
 
+    @in_range
     def _play(self, row: Words, seat: int, unseen: Word, count: int) -> int:
         game, rankings, traits = self.game, self.rankings, self._traits
         place, hand = rankings.find(row, -1, 0), self.glance.hand(row, seat)
@@ -153,9 +157,15 @@ class Features:
         if best >= 0:
             beating = rankings.above[place + best] | (0 if trumps >> best & 1 else trumps)
         cues = self._play_cues(row, seat, place, unseen, beating)
+        group: Word = 0
+        holding = 0
         for move in range(count):
             card = game.moves.element(row, self.choices[move])
-            group, over = rankings.group[place + card], rankings.above[place + card]
+            # The cards of a suit mostly come together, and share its holding.
+            if group != rankings.group[place + card]:
+                group = rankings.group[place + card]
+                holding = self._holding(place, hand & group, unseen & group)
+            over = rankings.above[place + card]
             under, wins = rankings.below[place + card], beating >> card & 1 != 0
             if best < 0:
                 does = _LEADS
@@ -179,12 +189,13 @@ class Features:
                 above < below
             )
             traits[at + _POINTS] = (does * 2 + (above == 0)) * 13 + game.points[card]
-            holding = self._holding(place, own, out) * 4 + (not own & under) + 2 * (not own & over)
-            traits[at + _HOLDING] = (holding * 3 + min(length - 1, 4) // 2) * 12 + does
+            within = holding * 4 + (not own & under) + 2 * (not own & over)
+            traits[at + _HOLDING] = (within * 3 + min(length - 1, 4) // 2) * 12 + does
             traits[at + _POWER] = does * 8 + 8 * below // (left + 1)
             self.scores[move], self.first_cue[move], self.last_cue[move] = 0.0, 0, cues
         return cues
 
+    @in_range
     def _holding(self, place: int, own: Word, out: Word) -> int:
         """Below 9: how many unseen cards beat the best of a suit, and the most points in it."""
         fewest, most = 2, 0
@@ -195,6 +206,7 @@ class Features:
             most = max(most, self.game.points[card])
         return 3 * fewest + (most > 0) + (most > 6)
 
+    @in_range
     def _play_cues(self, row: Words, seat: int, place: int, unseen: Word, beating: Word) -> int:
         game, glance = self.game, self.glance
         hand, trumps = glance.hand(row, seat), self.rankings.trumps[place]
@@ -238,51 +250,60 @@ class Features:
                 if row[game.won + other] & game.scoring_cards:
                     scorers += 1 if other == seat else 2
             n = self._cue(n, 13, min(scorers, 4) * 4 + min(int(row[game.tricks + seat]), 3), _WINS)
+        spare = -1
         for variable in range(len(game.slot)):
-            if game.holds[variable] != SUIT:
-                n = self._variable_in_play(n, row, variable, seat, role, brief)
+            holds = game.holds[variable]
+            if holds == NUMBER and game.width[variable] > 1:
+                if spare < 0:
+                    spare = glance.strength(place, hand, unseen)
+                n = self._target_cues(n, row, variable, seat, spare, brief)
+            elif holds == NAME or (holds == SEAT and game.width[variable] == 1):
+                n = self._name_cues(n, row, variable, seat, role, brief)
         return n
 
-    def _variable_in_play(
+    def _name_cues(
         self, n: int, row: Words, variable: int, seat: int, role: int, brief: int
     ) -> int:
+        """For a variable that holds a name, or one seat for the whole game."""
         game, glance = self.game, self.glance
-        salt, holds, winner = game.salt[variable], game.holds[variable], glance.winner(row)
+        salt, winner = game.salt[variable], glance.winner(row)
         own = glance.code(row, variable, seat, seat)
-        if game.width[variable] == 1:
-            if holds == SEAT and own:
-                # Without teams, this is how defenders know each other.
-                named = int(glance.value(row, variable, seat, seat))
-                where = (named == winner) * 2 + (glance.waiting(row, seat) >> named & 1)
-                code = (own * 4 + where) * 16 + brief
-                return self._cue(self._cue(n, salt, code, _CHOICE), salt, code, _POINTS)
-            if holds == NAME:
-                n = self._cue(n, salt, own * 64 + role, _POWER)
-                return self._cue(n, salt, (own * 64 + role) * 2 + (brief & 2 != 0), _CHOICE)
+        if game.width[variable] > 1:
+            theirs = glance.code(row, variable, seat, winner)
+            return self._cue(n, salt, (own * 64 + theirs) * 16 + brief, _CHOICE)
+        if game.holds[variable] == NAME:
+            n = self._cue(n, salt, own * 64 + role, _POWER)
+            return self._cue(n, salt, (own * 64 + role) * 2 + (brief & 2 != 0), _CHOICE)
+        if not own:
             return n
-        theirs = glance.code(row, variable, seat, winner)
-        if holds != NUMBER:
-            if holds == NAME:
-                return self._cue(n, salt, (own * 64 + theirs) * 16 + brief, _CHOICE)
-            return n
+        # Without teams, this is how defenders know each other.
+        named = int(glance.value(row, variable, seat, seat))
+        where = (named == winner) * 2 + (glance.waiting(row, seat) >> named & 1)
+        code = (own * 4 + where) * 16 + brief
+        return self._cue(self._cue(n, salt, code, _CHOICE), salt, code, _POINTS)
+
+    def _target_cues(
+        self, n: int, row: Words, variable: int, seat: int, spare: int, brief: int
+    ) -> int:
+        """For a number that each seat or team has, such as a bid. `spare` is a hand's strength."""
+        game, glance = self.game, self.glance
+        salt, winner = game.salt[variable], glance.winner(row)
         size = glance.hand(row, seat).bit_count()
         need = glance.need(row, variable, seat, seat)
-        wanted = clamp(need, -1, 1) * 2 + (own == 2)
+        wanted = clamp(need, -1, 1) * 2 + glance.is_zero(row, variable, seat, seat)
         n = self._cue(n, salt, wanted * 16 + brief, _CHOICE)
-        spare = glance.strength(
-            self.rankings.find(row, -1, 0), glance.hand(row, seat), glance.unseen(row, seat)
-        )
         surplus = clamp((spare - TRICK * need) // (TRICK // 2), -3, 2)
         n = self._cue(n, salt + 1, wanted * 6 + surplus, _CHOICE)
         n = self._cue(n, salt + 1, wanted * 6 + surplus, _POWER)
         n = self._cue(n, salt + 2, clamp(need, -1, 3) * 4 + clamp(size - need, 0, 3), _WINS)
         if winner >= 0:
-            state = clamp(glance.need(row, variable, seat, winner), -1, 1) * 2 + (theirs == 2)
+            state = clamp(glance.need(row, variable, seat, winner), -1, 1) * 2
+            state += glance.is_zero(row, variable, seat, winner)
             n = self._cue(n, salt + 3, state * 16 + brief, _CHOICE)
         partner = game.partner[seat]
         if partner >= 0:
             lack = glance.need(row, variable, seat, partner)
-            is_nil = lack == 0 and glance.code(row, variable, seat, partner) == 2
+            is_nil = lack == 0 and glance.is_zero(row, variable, seat, partner)
             n = self._cue(
                 n, salt + 4, (clamp(need + lack, 0, 2) * 2 + is_nil) * 16 + brief, _CHOICE
             )
@@ -322,10 +343,12 @@ class Features:
                 self.scores[move] = -log(odds) - _CLIMB * level
             start = end
 
+    @in_range
     def _trait(self, move: int, trait: int, code: int) -> None:
         at = move * _TRAITS
         self._traits[at + trait] = _hashed(self._traits[at + _VERB], code * _TRAITS + trait)
 
+    @in_range
     def _pick(self, move: int, card: int, place: int, hand: Word, unseen: Word) -> None:
         rankings = self.rankings
         group, over = rankings.group[place + card], rankings.above[place + card]
@@ -407,6 +430,7 @@ class Features:
         self._dangers[index] = self.glance.danger(place, hand, unseen)
         self._trumps[index] = (hand & self.rankings.trumps[place]).bit_count()
 
+    @in_range
     def _ask_cues(self, n: int, row: Words, seat: int, best: int) -> int:
         game, glance = self.game, self.glance
         hand, role, strength = glance.hand(row, seat), glance.role(row, seat), self._strengths[best]

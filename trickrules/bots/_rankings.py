@@ -5,7 +5,18 @@ from typing import Final, Self
 from attrs import evolve, frozen
 
 from trickrules import ir
-from trickrules.backends.routines import Dice, Ints, Machine, Word, Words, bit, copy, ints, low
+from trickrules.backends.routines import (
+    Dice,
+    Ints,
+    Machine,
+    Word,
+    Words,
+    bit,
+    copy,
+    in_range,
+    ints,
+    low,
+)
 from trickrules.ir.program import Program, reachable
 
 _KEPT: Final = 32
@@ -87,6 +98,7 @@ class Rankings:
             dice=Dice(),
         )
 
+    @in_range
     def find(self, row: Words, slot: int, value: int) -> int:
         """The ranking of a row, supposing that a slot held a value. Slot -1 supposes nothing."""
         count, entry = len(self.reads), 0
