@@ -31,7 +31,6 @@ from trickrules.backends.routines import (
     copy,
     flat,
     floats,
-    in_range,
     ints,
     low,
     mix,
@@ -167,17 +166,6 @@ def test_an_index_out_of_range_touches_nothing_outside_its_array(index):
     assert Workshop("native", 1).bind(out_of_range)(memory[2:5], index) == 9
     assert memory.tolist() == [1, 1, 1, 1, 9, 1, 1]
     assert Workshop("native", 1).bind(out_of_range)(ints(0), index) == 9
-
-
-@in_range
-def follows(values: Ints) -> int:
-    return out_of_range(values, values[0]) + values[1]
-
-
-def test_a_routine_marked_in_range_leaves_the_indexes_of_those_it_calls_clamped():
-    memory = ints([1, 1, 3, 4, 5, 1, 1])
-    assert Workshop("native", 1).bind(follows)(memory[2:5]) == 9 + 4
-    assert memory.tolist() == [1, 1, 3, 4, 9, 1, 1]
 
 
 def loses_cards(row: Words) -> int:

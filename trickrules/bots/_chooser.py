@@ -6,7 +6,7 @@ from typing import Self
 from attrs import frozen
 
 from trickrules import ir
-from trickrules.backends.routines import Dice, Floats, Singles, Words, apart, floats, in_range
+from trickrules.backends.routines import Dice, Floats, Singles, Words, apart, floats
 from trickrules.bots._features import Features
 from trickrules.bots._layout import Layout
 
@@ -44,7 +44,6 @@ class Chooser:
             self.soften(count, self.sharpness, 0.0)
         return count
 
-    @in_range
     def soften(self, count: int, sharpness: float, least: float) -> None:
         """Work `chances` out from the scores.
 

@@ -20,7 +20,6 @@ from trickrules.backends.routines import (
     Word,
     Words,
     floats,
-    in_range,
     ints,
     low,
 )
@@ -112,7 +111,6 @@ class Features:
             *(ints(len(game.supposed_slot) + 1) for _ in range(3)),
         )
 
-    @in_range
     def look(self, row: Words, weights: Singles) -> int:
         """Find the legal moves and say how many they are. If there is a choice, score them."""
         game, moves = self.game, self.game.moves
@@ -135,7 +133,6 @@ class Features:
             self.scores[move] += score if move < cards else _ASK_SCALE * score
         return count
 
-    @in_range
     def weight(self, move: int, cue: int) -> int:
         """Which weight a move has for one of its cues."""
         both = self._cues[cue]
@@ -147,7 +144,6 @@ class Features:
 
     # Cards for a trick
 
-    @in_range
     def _play(self, row: Words, seat: int, unseen: Word, count: int) -> int:
         game, rankings, traits = self.game, self.rankings, self._traits
         place, hand = rankings.find(row, -1, 0), self.glance.hand(row, seat)
@@ -195,7 +191,6 @@ class Features:
             self.scores[move], self.first_cue[move], self.last_cue[move] = 0.0, 0, cues
         return cues
 
-    @in_range
     def _holding(self, place: int, own: Word, out: Word) -> int:
         """Below 9: how many unseen cards beat the best of a suit, and the most points in it."""
         fewest, most = 2, 0
@@ -206,7 +201,6 @@ class Features:
             most = max(most, self.game.points[card])
         return 3 * fewest + (most > 0) + (most > 6)
 
-    @in_range
     def _play_cues(self, row: Words, seat: int, place: int, unseen: Word, beating: Word) -> int:
         game, glance = self.game, self.glance
         hand, trumps = glance.hand(row, seat), self.rankings.trumps[place]
@@ -343,12 +337,10 @@ class Features:
                 self.scores[move] = -log(odds) - _CLIMB * level
             start = end
 
-    @in_range
     def _trait(self, move: int, trait: int, code: int) -> None:
         at = move * _TRAITS
         self._traits[at + trait] = _hashed(self._traits[at + _VERB], code * _TRAITS + trait)
 
-    @in_range
     def _pick(self, move: int, card: int, place: int, hand: Word, unseen: Word) -> None:
         rankings = self.rankings
         group, over = rankings.group[place + card], rankings.above[place + card]
@@ -430,7 +422,6 @@ class Features:
         self._dangers[index] = self.glance.danger(place, hand, unseen)
         self._trumps[index] = (hand & self.rankings.trumps[place]).bit_count()
 
-    @in_range
     def _ask_cues(self, n: int, row: Words, seat: int, best: int) -> int:
         game, glance = self.game, self.glance
         hand, role, strength = glance.hand(row, seat), glance.role(row, seat), self._strengths[best]

@@ -9,7 +9,7 @@ from typing import Final
 from attrs import frozen
 
 from trickrules import ir
-from trickrules.backends.routines import Word, Words, bit, in_range, low
+from trickrules.backends.routines import Word, Words, bit, low
 from trickrules.bots._layout import (
     CARD,
     NAMES,
@@ -59,7 +59,6 @@ class Glance:
         game = self.game
         return row[game.hand + seat] & ~(row[game.picked + seat] if game.picked >= 0 else 0)
 
-    @in_range
     def unseen(self, row: Words, seat: int) -> Word:
         """The cards that an opponent may yet play."""
         game = self.game
@@ -98,7 +97,6 @@ class Glance:
         """The other seats that have yet to play to the trick."""
         return int(row[self.game.to_play] & ~bit(seat))
 
-    @in_range
     def points(self, cards: Word) -> int:
         total, cards = 0, cards & self.game.scoring_cards
         while cards:
@@ -108,7 +106,6 @@ class Glance:
 
     # Variables
 
-    @in_range
     def sees(self, variable: int, seat: int, owner: int) -> bool:
         """Whether the seat sees the variable that another seat, or its team, has."""
         return bool(self.game.is_public[variable]) or (
@@ -145,7 +142,6 @@ class Glance:
             return 1 + (row[game.hand + seat] & game.copies[value] != 0)
         return 1 if holds == SUIT else value + 1 & 63
 
-    @in_range
     def role(self, row: Words, seat: int) -> int:
         """How the seat stands to the first two seats that the round names, such as a declarer."""
         game, found = self.game, 1
@@ -169,7 +165,6 @@ class Glance:
 
     # A hand's worth, under the ranking at a place
 
-    @in_range
     def strength(self, place: int, hand: Word, unseen: Word) -> int:
         """A rough count of its tricks, in parts of `TRICK`."""
         rankings, total, rest = self.rankings, 0, hand
@@ -184,7 +179,6 @@ class Glance:
                 total += 14 >> min(above, 4)
         return total + 6 * max((hand & trumps).bit_count() - 3, 0)
 
-    @in_range
     def honours(self, place: int, hand: Word) -> int:
         """Four points for the top card of a group, three for the next, and so on."""
         total = 0
@@ -193,7 +187,6 @@ class Glance:
             hand &= hand - 1
         return total
 
-    @in_range
     def danger(self, place: int, hand: Word, unseen: Word) -> int:
         """How hard it would find it to lose every trick: its high cards without low ones under."""
         total, rest = 0, hand

@@ -13,7 +13,6 @@ from trickrules.backends.routines import (
     Words,
     bit,
     copy,
-    in_range,
     ints,
     low,
 )
@@ -98,7 +97,6 @@ class Rankings:
             dice=Dice(),
         )
 
-    @in_range
     def find(self, row: Words, slot: int, value: int) -> int:
         """The ranking of a row, supposing that a slot held a value. Slot -1 supposes nothing."""
         count, entry = len(self.reads), 0

@@ -62,8 +62,8 @@ def constant(value: Any) -> Typed:
 
 
 class Primitives:
-    def __init__(self, out: Assembly, limbs: int, *, has_pdep: bool, clamps: bool) -> None:
-        self._out, self._limbs, self._clamps = out, limbs, clamps
+    def __init__(self, out: Assembly, limbs: int, *, has_pdep: bool) -> None:
+        self._out, self._limbs = out, limbs
         self._words, self._narrow = Arithmetic(out, limbs), Arithmetic(out, 1)
         self._chance = partial(Chance, out, self._words, has_pdep=has_pdep)
 
@@ -170,8 +170,6 @@ class Primitives:
         return self._out.element(self._part(array, 0), index, f"[{self._stored(array)[1]} x i8]")
 
     def _clamped(self, array: Typed, index: Typed) -> Value:
-        if not self._clamps:
-            return self._int(index).value
         last = self._out.intrinsic("usub.sat", self._part(array, 1), 1)
         return self._out.intrinsic("umin", self._int(index).value, last)
 

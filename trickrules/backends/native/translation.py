@@ -12,7 +12,7 @@ from trickrules.backends.native import shapes
 from trickrules.backends.native.assembly import Assembly, Value
 from trickrules.backends.native.primitives import Primitives, Unsupported, constant
 from trickrules.backends.native.shapes import DICE, INT, NONE, Shape, Typed
-from trickrules.backends.routines.basics import APART, IN_RANGE, Dice
+from trickrules.backends.routines.basics import APART, Dice
 
 
 class Signature(NamedTuple):
@@ -37,10 +37,10 @@ class Module:
         self._signatures: dict[tuple[FunctionType, type | None], Signature] = {}
         self._functions: list[str] = []
 
-    def writer(self, *, clamps: bool = True) -> tuple[Assembly, Primitives]:
+    def writer(self) -> tuple[Assembly, Primitives]:
         """For one more function."""
         out = Assembly(self._declarations)
-        return out, Primitives(out, self._limbs, has_pdep=self._has_pdep, clamps=clamps)
+        return out, Primitives(out, self._limbs, has_pdep=self._has_pdep)
 
     def routine(self, function: FunctionType, record: type | None) -> Signature:
         """Add a function, or a method of a record. The first may be called from outside."""
@@ -78,7 +78,7 @@ def _signature(function: FunctionType, record: type | None, name: str) -> Signat
 class _Function:
     def __init__(self, module: Module, function: FunctionType, signature: Signature) -> None:
         self._module, self._function, self._signature = module, function, signature
-        self._out, self._do = module.writer(clamps=function not in IN_RANGE)
+        self._out, self._do = module.writer()
         self._primitives = self._do.functions()
         self._variables: dict[str, Shape] = {}
         self._loops: list[tuple[str, str]] = []

@@ -24,8 +24,7 @@ A routine may use:
   turns into a `Word` or a `float` by itself, and only `int()` turns one back. A variable has the
   type of its annotation or of its first value. `1 << n` is an `int`, and `bit(n)` a `Word`.
 - **Arrays**: `Ints`, `Floats`, `Singles`, `Bytes`, `Words`, and `Rows` of words, with `len` and an
-  index from 0. Machine code clamps an index that is out of range, where Python raises, unless
-  the routine is marked `@in_range`.
+  index from 0. Machine code clamps an index that is out of range, where Python raises.
 - **Records**: `@frozen(eq=False)` classes with fields of these types, and their methods and
   properties. Fields of other types are for Python alone. What changes lives in arrays.
 - **Statements**: assignment, `if`, `while`, `for` over a `range` whose step is a constant, `break`,
@@ -54,7 +53,6 @@ from trickrules.backends.routines.basics import (
     copy,
     flat,
     floats,
-    in_range,
     ints,
     low,
     mix,
@@ -83,7 +81,6 @@ __all__ = [
     "copy",
     "flat",
     "floats",
-    "in_range",
     "ints",
     "low",
     "mix",

@@ -14,7 +14,6 @@ _T = TypeVar("_T")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 APART: Final[set[Callable[..., Any]]] = set()
-IN_RANGE: Final[set[Callable[..., Any]]] = set()
 
 
 class _Array(Protocol[_T]):
@@ -62,16 +61,6 @@ def flat(buffer: Any, format: Literal["q", "d", "f", "B"]) -> Any:
 def apart(routine: _F) -> _F:
     """Marks a large routine, to be compiled once and lightly, and not again into each caller."""
     APART.add(routine)
-    return routine
-
-
-def in_range(routine: _F) -> _F:
-    """Marks a hot routine whose own indexes machine code need not clamp.
-
-    A wrong one would reach other memory, so none may be a value that a ruleset or a user chooses.
-    Counters, masked hashes, a layout's slots and the cards of a set are safe.
-    """
-    IN_RANGE.add(routine)
     return routine
 
 

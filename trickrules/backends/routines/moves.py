@@ -11,7 +11,7 @@ from typing import Final, Self
 from attrs import frozen
 
 from trickrules import _limits, ir
-from trickrules.backends.routines.basics import Bytes, Dice, Ints, Words, in_range, ints, low, nth
+from trickrules.backends.routines.basics import Bytes, Dice, Ints, Words, ints, low, nth
 from trickrules.backends.routines.machine import Machine
 
 _PLACE_BITS: Final = 32
@@ -76,7 +76,6 @@ class Moves:
                     total += row[self.slot[offer] + lane].bit_count()
         return total
 
-    @in_range
     def choices(self, row: Words, found: Ints) -> int:
         """Put the legal moves in `found`, which has room for `most`, and say how many they are."""
         point, total = int(row[ir.POINT]), 0
