@@ -6,6 +6,8 @@ from trickrules.present.rulebook.rendering import escaped
 from trickrules.present.rulebook.rulings import rulings_in
 from trickrules.rules import sources
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def pages():

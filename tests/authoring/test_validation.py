@@ -35,7 +35,7 @@ def briefly(monkeypatch):
     monkeypatch.setattr(validation._Run, "_play", lambda *args, whole: play(*args, whole=False))
 
 
-@pytest.mark.parametrize("name", every_game())
+@pytest.mark.parametrize("name", every_game(("cucumber", "julepe")))
 def test_a_bundled_game_gives_no_error_and_no_warning(name, briefly):
     result = validate(find(name), {}, seconds=600)
     assert [str(found.diagnostic) for found in result.findings] == []

@@ -400,6 +400,7 @@ def test_a_rulesets_words_cannot_forge_a_term():
     assert markdown(Item(quoted("\x02a\x03") + term("b_c"))) == "&#92;x02a&#92;x03*b c*"
 
 
+@pytest.mark.slow
 def test_every_construct_of_the_conformance_suite_can_be_worded():
     for case in CASES:
         assert "The match" in words_of(case.text, **case.options), case.name

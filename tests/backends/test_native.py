@@ -49,7 +49,7 @@ def test_the_native_back_end_conforms(case):
     Types(game).checked(end)
 
 
-@pytest.mark.parametrize("name", every_game())
+@pytest.mark.parametrize("name", every_game(("cucumber", "julepe", "scarto")))
 def test_a_bundled_game_plays_alike_from_the_start_and_from_any_position(name):
     game = trickrules.load(name)
     positions, decisions, _ = assert_engines_agree(game)
@@ -60,7 +60,7 @@ def test_a_bundled_game_plays_alike_from_the_start_and_from_any_position(name):
         state = state if state.over else state.apply(chooser.choice(state.moves))
 
 
-@pytest.mark.parametrize("name", every_game())
+@pytest.mark.parametrize("name", every_game(("cucumber", "julepe", "scarto")))
 def test_every_variant_plays_alike(name):
     game, chooser = trickrules.load(name), random.Random(name)
     for variant in (option for option, value in game.options.items() if isinstance(value, bool)):
@@ -131,6 +131,7 @@ def test_only_code_for_a_processor_with_pdep_uses_it():
         assert ("llvm.x86" in code.source) == has_pdep
 
 
+@pytest.mark.slow
 def test_a_huge_ruleset_plays_alike():
     steps = "".join(
         f"        total = (total * {n} + count(dealer.hand where suit == clubs)) % 1009\n"

@@ -110,7 +110,7 @@ def test_it_wins_twice_its_share_of_cucumber():
     assert sum(0 in trickrules.play(game, bots, seed=seed).winners for seed in range(6)) >= 3
 
 
-@pytest.mark.parametrize("name", every_game())
+@pytest.mark.parametrize("name", every_game(("cucumber", "julepe", "bridge")))
 def test_it_plays_every_bundled_game_from_its_view(name, hasty):
     states = [state for state in played(trickrules.load(name), 1, most=45) if state.moves[1:]]
     for state in states[:: len(states) // 2]:

@@ -42,6 +42,7 @@ def test_a_faulty_ruleset_exits_with_1(run, tmp_path):
     assert (code, out, err[:19]) == (1, "", "error[unknown-game]")
 
 
+@pytest.mark.slow
 def test_the_authoring_commands_need_no_extras(tmp_path):
     script = """if True:
         import sys

@@ -11,6 +11,7 @@ import pytest
 from tests.examples.web import DOOMED, KNOCKING, Client, Server
 from tests.release.recording import of_released_types
 
+pytestmark = pytest.mark.slow
 # The server of commit 38db207 wrote this database, and sent these views to the seats' tokens.
 RELEASED = Path(__file__).with_name("released")
 PASSING = """\
@@ -182,7 +183,6 @@ def test_a_failure_on_a_bots_move_is_shown_with_its_line_and_ends_the_match(serv
     assert ana.ask("play_again") == {"type": "ok"}
 
 
-@pytest.mark.slow
 def test_a_typo_in_a_served_ruleset_spoils_only_that_game_until_it_is_mended(server):
     def menu():
         return {game["id"]: game for game in server.http.get("/api/games").json()}

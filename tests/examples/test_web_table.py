@@ -53,6 +53,7 @@ def seated(visit, table):
     return ana.until(lambda me: me.view), bo.until(lambda me: me.view)
 
 
+@pytest.mark.slow
 def test_the_menu_offers_every_bundled_game_and_the_hosts_own(server):
     assert [game["id"] for game in server.http.get("/api/games").json()] == [
         "broken",
@@ -231,6 +232,7 @@ def test_an_acknowledged_move_survives_a_killed_server(server, visit, table):
     assert visit(table, ana.token).ask("move", **move)["rule"] == "stale"
 
 
+@pytest.mark.slow
 def test_bots_fill_the_table_and_a_finished_match_can_be_played_again(server, visit, table):
     ana = visit(table)
     ana.ask("sit", seat=1, name="Ana")

@@ -106,6 +106,7 @@ def test_the_command_runs_on_a_scheduler(client, capsys):
     assert client.run(lambda dask_worker: dask_worker.state.executed_count) != before
 
 
+@pytest.mark.slow
 def test_the_report_is_whole_though_a_dask_worker_dies_midway(game, client):
     matches, victim, killed_at = 100_000, min(client.run(os.getpid).values()), []
 
