@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 import trickrules
-from benchmarks import _training, _work
+from benchmarks import _work
 from benchmarks._timing import Figure, Stopwatch, Work, rounded
 from trickrules import Game
 
@@ -68,6 +68,9 @@ def single_moves(watch: Stopwatch) -> Iterator[Row]:
 
 
 def learning(watch: Stopwatch) -> Iterator[Row]:
+    # The process whose size is measured imports this module, and must not hold NumPy.
+    from benchmarks import _training
+
     yield "Steps with an observation and a mask", "Hearts", "Bridge", "Julepe", "Floor", "Aim"
     ours = {
         f"`Batch` of {_training.SIZE:,}": (_training.batch_loop, 5, 20),

@@ -31,3 +31,8 @@ def test_past_rounds_that_nobody_reads_take_a_few_bytes_an_entry():
     chain, entries = rounds(100, 50)
     rounds(200, 1)
     assert len(pickle.dumps(chain)) < 6 * len(entries)
+
+
+def test_a_round_too_long_for_one_frame_of_a_pickle_is_kept_whole():
+    chain, entries = rounds(2, 20_000)
+    assert journal.entries_of(chain) == entries

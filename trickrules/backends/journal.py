@@ -28,7 +28,7 @@ The bytes are pickled lists, each after its length."""
 _WAITING: Final = -2
 """Marks a link `(parcel, _WAITING)`, which stands for a chain that is yet to be packed."""
 
-_MOST_WAITING: Final = 128
+_MOST_WAITING: Final = 32
 
 _ROUND_ENDED: Final = EventKind.ROUND_ENDED.value
 
@@ -127,7 +127,10 @@ def _packed_after(earlier: Chain, loose: list[Entry]) -> Chain:
 
 
 def packed_secrets(secrets: Secrets) -> Secrets:
-    return (*map(packed, secrets[:-1]), secrets[-1]) if secrets[-1] else secrets
+    """These are packed at once: they are so short that a parcel for each would outweigh them."""
+    if not secrets[-1]:
+        return secrets
+    return (*[chain and _Parcel(chain).packed() for chain in secrets[:-1]], secrets[-1])
 
 
 def chain_of(entries: list[Entry]) -> Chain:
@@ -186,6 +189,8 @@ def entries_of(chain: Chain, since: int = 0) -> list[Entry]:
 def _framed(entries: list[Entry]) -> bytes:
     # Half the size of `marshal`'s, for small numbers. Only these very bytes are ever unpickled.
     data = pickle.dumps(entries, 4)
+    # A pickle needs neither its version nor its first frame's length, which outweigh a few entries.
+    data = data[11:] if data[2:3] == pickle.FRAME else data
     return len(data).to_bytes(4) + data
 
 
