@@ -48,6 +48,21 @@ match:
 example "It never ends":
     skip until over
 """
+LONG = """\
+game Long "Its record would overflow Pyodide's stack, were its rounds left unpacked."
+players 2
+deck french
+round:
+    var sum = 0
+    step count:
+        ask dealer:
+            may count:
+                repeat 150: sum += 1
+match:
+    until: round_number == 40
+example "It ends":
+    skip until over
+"""
 
 
 @pytest.fixture(scope="module")
@@ -195,8 +210,8 @@ def test_a_strangers_ruleset_stays_text_and_cannot_freeze_the_page(visit, addres
     wait_for_text(page, "#problems", "opton")
     page.click("#status-running button")
     wait_for_text(page, "#panel-examples .failure", "You stopped it")
-    follow(page, fragment(FAULTY))
-    wait_for_text(page, "#examples-sum", "1 of 1 example failed")
+    follow(page, fragment(LONG))
+    wait_for_text(page, "#examples-sum", "1 example passed")
 
 
 def test_an_edit_outlives_a_reload_a_link_and_another_tab(visit, address):

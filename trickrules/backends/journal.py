@@ -4,9 +4,13 @@ A chain is `None` or a tuple `(earlier chain, *entry)`. Everyone shares one publ
 an entry begins with the number of its step, and a secret value is replaced by `(number,)`. Each
 seat has a private chain of `(number, value)` entries, so a view can hold the two chains as they are
 and still reach nothing else.
+
+A chain must stay short. Pyodide frees nested tuples by recursion, and in Chromium a little over
+3,000 of them overflow the stack, which ends the interpreter.
 """
 
 import pickle
+import sys
 import weakref
 import zlib
 from collections import deque
@@ -28,12 +32,15 @@ The bytes are pickled lists, each after its length."""
 _WAITING: Final = -2
 """Marks a link `(parcel, _WAITING)`, which stands for a chain that is yet to be packed."""
 
-_MOST_WAITING: Final = 32
+_MOST_WAITING: Final = 0 if sys.platform == "emscripten" else 32
+
+MOST_LOOSE_TURNS: Final = 200
+"""A round that goes on and on is `shortened` after so many loop turns and decisions."""
 
 _ROUND_ENDED: Final = EventKind.ROUND_ENDED.value
 
 _WORTH_ZIPPING: Final = 2000
-"""A link takes in later entries until it has so many bytes."""
+"""A link takes in later entries until it has so many bytes, or more in a very long record."""
 
 
 def no_secrets(seat_count: int) -> Secrets:
@@ -122,7 +129,7 @@ def _packed_after(earlier: Chain, loose: list[Entry]) -> Chain:
     count, data = len(loose) + (earlier[2] if earlier else 0), _framed(loose)
     if earlier and not earlier[4]:
         earlier, data = earlier[0], earlier[3] + data
-    is_zipped = len(data) >= _WORTH_ZIPPING
+    is_zipped = len(data) >= max(_WORTH_ZIPPING, count // 32)
     return (earlier, _PACKED, count, zlib.compress(data, 1) if is_zipped else data, is_zipped)
 
 
@@ -130,7 +137,17 @@ def packed_secrets(secrets: Secrets) -> Secrets:
     """These are packed at once: they are so short that a parcel for each would outweigh them."""
     if not secrets[-1]:
         return secrets
-    return (*[chain and _Parcel(chain).packed() for chain in secrets[:-1]], secrets[-1])
+    return (*map(_packed_now, secrets[:-1]), secrets[-1])
+
+
+def shortened(
+    public: Chain, secrets: Secrets, asides: tuple[Chain, ...]
+) -> tuple[Chain, Secrets, tuple[Chain, ...]]:
+    return _packed_now(public), packed_secrets(secrets), tuple(map(_packed_now, asides))
+
+
+def _packed_now(chain: Chain) -> Chain:
+    return chain and _Parcel(chain).packed()
 
 
 def chain_of(entries: list[Entry]) -> Chain:

@@ -99,6 +99,7 @@ def names(program: Program) -> dict[str, object]:
         "packed": lambda chain: chain,
         "packed_asides": lambda asides: asides,
         "packed_secrets": lambda secrets: secrets,
+        "shortened": lambda *record: record,
         **{f"table_{index}": _Table(table) for index, table in enumerate(program.tables)},
     }
 

@@ -74,6 +74,7 @@ class Code:
             "packed_secrets": journal.packed_secrets,
             "put_aside": journal.put_aside,
             "packed_asides": journal.packed_asides,
+            "shortened": journal.shortened,
             **{f"table_{index}": table for index, table in enumerate(program.tables)},
             **(names or {}),
         }

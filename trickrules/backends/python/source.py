@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 from attrs import evolve, frozen
 
 from trickrules import _limits, ir
+from trickrules.backends.journal import MOST_LOOSE_TURNS
 from trickrules.ir.program import Program
 
 _OPERATORS: Final = {
@@ -58,13 +59,15 @@ class Extras(NamedTuple):
     events: int
     secrets: int
     asides: int
+    loose: int
+    """Loop turns and decisions since the record was last packed."""
     host: int
     """For the host's own use."""
     end: int
 
     @classmethod
     def after(cls, size: int) -> "Extras":
-        return cls(*range(size, size + 7))
+        return cls(*range(size, size + len(cls._fields)))
 
 
 @frozen
@@ -193,6 +196,8 @@ class Writer:
                     if amount:
                         self._line(f"s[{slot}] = w = s[{slot}] + {amount}", where)
                         self._line(f"if w > {limit}: raise fail({site})", where)
+                if turns and self._record:
+                    self._keep_the_record_short(where)
             case ir.Shuffle():
                 self._line(f"{self._order} = m.shuffle(s)", where)
             case ir.Draw(target, source, count, pile):
@@ -211,6 +216,10 @@ class Writer:
             case ir.Ask() | ir.Stop():
                 if isinstance(statement, ir.Ask):
                     self._line(f"s[{ir.POINT}] = {statement.point}", where)
+                    offers = self._program.points[statement.point].offers
+                    # The cards run out, so the play of tricks need not be counted.
+                    if self._record and any(o.kind is not ir.MoveKind.TRICK for o in offers):
+                        self._keep_the_record_short(where)
                 if self._has_spent:
                     self._line(f"s[{extras.turns}] = s[{extras.work}] = 0", where)
                 self._line("return None", where)
@@ -229,6 +238,13 @@ class Writer:
         else:
             self._pending.append(key)
             self._line(f"return block_{key}", where)
+
+    def _keep_the_record_short(self, where: _Where) -> None:
+        extras = self._extras
+        record = f"s[{extras.events}], s[{extras.secrets}], s[{extras.asides}]"
+        self._line(f"s[{extras.loose}] = w = s[{extras.loose}] + 1", where)
+        self._line(f"if w > {MOST_LOOSE_TURNS}:", where)
+        self._line(f"s[{extras.loose}], ({record}) = 0, shortened({record})", where.deeper())
 
     def _event(self, event: ir.Event, where: _Where) -> None:
         log, secrets = f"s[{self._extras.events}]", f"s[{self._extras.secrets}]"
@@ -249,6 +265,7 @@ class Writer:
             self._line(
                 f"if {log}: {log}, {secrets} = packed({log}), packed_secrets({secrets})", where
             )
+            self._line(f"s[{self._extras.loose}] = 0", where)
         if event.audience in (None, ir.Const(everyone)):
             self._line(f"{start}, {last})", where)
             return
