@@ -160,7 +160,7 @@ class Felt:
                 break
             is_a_call = kind in ("bare", "value") and HIDDEN not in event.move.args
             if is_a_call and answers.mover(event) == seat:
-                return self.say.move(event.move, view)
+                return self.say.aloud(event)
         return None
 
     def _changed(self) -> set[Place]:

@@ -131,7 +131,8 @@ class Server:
 
     async def rules(self, request: Request) -> Response:
         if table := self._table(request.path_params["table"]):
-            return respond(await asyncio.to_thread(trickrules.Narrator(table.state.game).rules))
+            words = texts.narrator(language_of(request), table.state.game)
+            return respond(await asyncio.to_thread(words.rules))
         return respond(Refused("no-table", NO_TABLE).to_dict(words_for(request)), 404)
 
     async def socket(self, socket: WebSocket) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from trickrules import Card, Decision, Game, Move, Narrator, Refusal, View
-from trickrules.events import Event
+from trickrules.events import Event, Moved
 
 Json = dict[str, Any]
 
@@ -35,6 +35,9 @@ class Speech:
     def move(self, move: Move, view: View) -> list[Json]:
         step = view.decision.step if view.decision else None
         return self.drawn(self.narrator.parts(move, step=step))
+
+    def aloud(self, event: Moved) -> list[Json]:
+        return self.drawn(self.narrator.parts(event.move, step=event.step, aloud=True))
 
     def arguments(self, move: Move, view: View) -> list[Json]:
         """The part of a move's words that stands for each of its arguments."""

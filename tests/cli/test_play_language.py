@@ -7,7 +7,9 @@ import pytest
 
 import trickrules
 from tests.cli.table import DUEL, asking, run, sit
+from trickrules.cli import main
 from trickrules.cli._table.menu import Menu
+from trickrules.cli._table.opponents import LEVELS
 from trickrules.present.cast import Cast
 from trickrules.present.spelling import Spelling
 from trickrules.present.translation import catalogs, finding, templates, texts
@@ -41,6 +43,38 @@ def test_moves_and_commands_are_typed_in_spanish_or_in_english():
 def test_the_rules_say_that_they_are_in_english_only_in_another_language(tmp_path):
     assert "solo están en inglés" in sit(tmp_path, DUEL, "reglas\n", "--language", "es").out
     assert "English" not in sit(tmp_path, DUEL, "rules\n").out
+
+
+def test_the_rules_of_a_translated_game_are_in_its_language():
+    words = run(*JULEPE, "--set", "ante=35", typed="reglas\n").words
+    assert "Si el plato está vacío, todos ponen 35." in words
+    assert "inglés" not in words
+    assert "todos ponen 20." in run("show", "julepe", "--language", "es").words
+
+
+def help_of(capsys, *arguments):
+    with pytest.raises(SystemExit):
+        main([*map(str, arguments)])
+    return " ".join(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize("command", ["play", "replay"])
+def test_the_help_of_a_command_is_all_translated_and_stays_text(command, tmp_path, capsys):
+    listed = [text for text in texts.of_engine() if not text.plural]
+    forms = {text.key: (foreign(text.text) + " 5%",) for text in listed}
+    whole = catalogs.Catalog("ru", forms, catalogs.plurals_of(catalogs.TWO_FORMS), frozenset())
+    path = tmp_path / "foreign.po"
+    path.write_text(templates.written(listed, Language("ru", (whole,))), encoding="utf-8")
+    said = help_of(capsys, command, "--help", "--language", path)
+    assert set(re.findall(r"(?<![-\w])[a-z]{2,}", said)) == {"trickrules", command}
+    assert "5%" in said
+
+
+def test_the_help_gives_its_defaults_and_levels_and_is_english_for_an_unknown_language(capsys):
+    spanish = help_of(capsys, "play", "--language=es", "-h")
+    english = help_of(capsys, "play", "--language", "xx", "-h")
+    assert "(por defecto, 0.7)" in spanish and "(default: 0.7)" in english
+    assert all(level in english and level in spanish for level in LEVELS)
 
 
 def test_verbs_that_share_a_translation_keep_their_own_names(tmp_path):

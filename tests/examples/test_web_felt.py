@@ -70,6 +70,12 @@ def test_julepes_discards_are_one_choice_that_ends_with_done():
     assert answers.choice(state, state.turn, discards) == [*discards, state.game.move("done")]
 
 
+@pytest.mark.parametrize(("language", "said"), [("en", "I call truco"), ("es", "¡Truco!")])
+def test_a_bubble_has_what_its_player_would_say(language, said):
+    state = trickrules.load("truco").start(seed=1).apply("cantar truco")
+    assert text(follower(state.game, 1, language)(state)["seats"][0]["said"]) == said
+
+
 def test_a_card_to_a_trick_needs_no_confirming_and_cannot_begin_a_run_of_moves():
     state = trickrules.load("cucumber").start(seed=1)
     assert "confirm" not in drawn(state)["card_moves"][0]

@@ -267,3 +267,5 @@ def test_each_player_is_told_things_in_their_own_language(server, visit):
     assert [ana.felt["round"], bo.felt["round"]] == ["Mano 1", "Round 1"]
     assert ana.ask("play_again")["message"] == "La partida aún no ha terminado"
     assert bo.move(f"play {bo.view['hand'][0]}")["message"] == "It is Player 0's turn"
+    rules = [server.http.get(f"/api/tables/{table}/rules?language={code}") for code in ("es", "x")]
+    assert [each.json()[0]["title"] for each in rules] == ["Jugadores", "Players"]

@@ -233,7 +233,6 @@ def test_names_and_a_rulesets_words_show_as_text(server, pages):
     bo.click("#show-rules")
     assert bo.text_content("#rules-source") == MARKED_UP
     assert f"{MARKUP} option" in bo.text_content("#rulebook:has(h3)")
-    assert bo.is_hidden("#rules-language")
     assert ana.locator("img").count() == bo.locator("img").count() == 0
 
 
@@ -464,7 +463,7 @@ def test_a_spanish_browser_gets_spanish_as_text_and_is_told_of_the_english_rules
     page.locator('[data-move="stay"]').click(force=True)
     assert page.text_content("#refusal:not(:empty)") == f"{MARKUP} regla"
     page.click("#show-rules")
-    assert "solo está en inglés" in page.inner_text("#rules")
+    assert "solo están en inglés" in page.inner_text("#rulebook:has(h3)")
     assert page.locator("img").count() == 0
     page.keyboard.press("Escape")
     page.select_option("#room-language", "en")

@@ -13,6 +13,7 @@ import trickrules
 from tests.games import every_game
 from trickrules import Narrator
 from trickrules._resources import LOCALES, RULESETS
+from trickrules.cli._texts import of_rules
 from trickrules.events import VariableSet
 from trickrules.present import deeds, phrases, scene
 from trickrules.present.cast import Cast
@@ -24,6 +25,7 @@ DECKS = {"french": "whist", "spanish": "briscola", "tarot": "scarto"}
 """A game that has each stock deck as it comes."""
 CATALOGS = sorted({*LOCALES.glob("*.po"), *RULESETS.rglob("*.po")})
 GAMES = every_game(("julepe", "hearts"))
+IN_SPANISH = ("cucumber", "julepe", "tute", "guinote", "pocha", "briscola", "truco")
 NAMES = list("ĀĂĄĆĈĊČĎ")
 
 
@@ -33,8 +35,7 @@ def test_spanish_is_bundled_for_the_engine_and_every_stock_deck():
 
 
 def test_spanish_is_bundled_for_the_games_that_are_played_in_it():
-    games = ("cucumber", "julepe", "tute", "guinote", "pocha", "briscola", "truco")
-    assert {RULESETS / f"{name}.es.po" for name in games} <= set(CATALOGS)
+    assert {RULESETS / f"{name}.es.po" for name in IN_SPANISH} <= set(CATALOGS)
 
 
 @pytest.mark.parametrize("path", CATALOGS, ids=lambda path: path.name)
@@ -54,7 +55,20 @@ def test_a_bundled_catalog_translates_every_text_and_no_other(path):
             wanted = [text for text in wanted if text.place[0] == f"{name}.trick"]
     assert wanted and catalog.language == code
     assert [text.key for text in wanted if language.find(*text.key) is None] == []
-    assert catalog.keys - allowed == set()
+    assert {key for key in catalog.keys - allowed if key[0] != catalogs.RULES} == set()
+
+
+@pytest.mark.parametrize("name", IN_SPANISH)
+def test_the_rules_are_in_spanish(name):
+    assert Narrator(trickrules.load(name), "es").rules()[0]["title"] == "Jugadores"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", IN_SPANISH)
+def test_a_bundled_catalog_has_the_rules_of_every_table_size_and_variant_and_no_others(name):
+    translated = catalogs.read(RULESETS / f"{name}.es.po").entries
+    wanted = {text.key for text in of_rules(trickrules.load(name))}
+    assert {key for key in translated if key[0] == catalogs.RULES} == wanted
 
 
 def moments(game):
@@ -78,6 +92,7 @@ def all_said(narrator, game):
             yield narrator.say(event)
     yield from (line["text"] for line in narrator.story(view))
     yield from map(narrator.say, game.all_moves[:: len(game.all_moves) // 100 + 1])
+    yield from (narrator.say(move, aloud=True) for move in view.moves)
     yield from (narrator.say(name) for name in (*game.declared, *game.displays) if name[0] != "_")
     for name, option in game.option_info.items():
         yield from (narrator.say(option), narrator.describe(name), narrator.description)

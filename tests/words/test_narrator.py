@@ -254,3 +254,19 @@ game = trickrules.load("julepe", bankroll=5000)
 trickrules.Narrator(game).story(game.start())
 assert "babel" not in sys.modules"""
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "move", "english", "spanish"),
+    [
+        ("julepe", "join", "I play the hand", "Entro"),
+        ("pocha", "pedir 1", "I bid 1", "Pido una"),
+        ("truco", "cantar real_envido", "I call real envido", "¡Real envido!"),
+        ("truco", "mazo", "I go to the mazo", "Me voy al mazo"),
+        ("spades", "bid 3", "I bid 3", "Bid 3"),
+    ],
+)
+def test_a_move_is_said_aloud_as_its_player_would(name, move, english, spanish):
+    game = trickrules.load(name)
+    said = [Narrator(game, code).say(game.move(move), aloud=True) for code in ("en", "es")]
+    assert said == [english, spanish]

@@ -92,6 +92,10 @@ def _run(argv: list[str]) -> int:
             module = import_module(f"trickrules.cli._{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
+            if name in ("play", "replay") and {"-h", "--help"} & set(argv):
+                from trickrules.cli._table.arguments import translate_help
+
+                translate_help(command, argv)
     args = parser.parse_args(argv)
     if args.version:
         from importlib.metadata import version

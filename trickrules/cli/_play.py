@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--bots",
         metavar="LEVEL[,LEVEL...]",
-        help=f"{', '.join(opponents.LEVELS)}: one level for all, or one for each bot "
+        help="random, easy, normal or hard: one level for all, or one for each bot "
         "(default: normal, or random with --watch)",
     )
     parser.add_argument("--resume", type=Path, metavar="SAVE", help="go on with a saved match")

@@ -14,20 +14,28 @@ from trickrules.compiler.pipeline import compile_whole
 from trickrules.diagnostics import printable
 from trickrules.engine.game import catalog, find
 from trickrules.present.rulebook.rendering import print_document
-from trickrules.present.rulebook.rulebook import rulebook
+from trickrules.present.rulebook.rulebook import of_game, rulebook
+from trickrules.present.translation import finding
 from trickrules.rules.sources import contents, part_names
 from trickrules.syntax import decode
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _common.add_game(parser)
-    parser.add_argument("--source", action="store_true", help="print the ruleset's file instead")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--source", action="store_true", help="print the ruleset's file instead")
+    form.add_argument(
+        "--language", metavar="CODE|FILE", help="the rules' language, such as es, or a .po file"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     source = _common.source_of(args.game)
     if args.source:
         _print_source(source)
+    elif args.language is not None:
+        game = _common.game_of(args)
+        print_document(of_game(game, finding.language(game, args.language)), Console())
     else:
         files, options = find(source), _common.options_of(args)
         compile_whole(files, options)  # Mistakes in variants that are off count too.

@@ -1,12 +1,19 @@
 """`trickrules texts`: a game's texts, as a file for a translator."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 from trickrules.cli import _common, _files
 from trickrules.cli._common import FINE, WrongCall, say, writing
-from trickrules.engine.game import load
+from trickrules.engine import internals
+from trickrules.engine.game import Game, load
+from trickrules.errors import OptionError, RulesetError
+from trickrules.explore.setups import Plan
 from trickrules.present.phrases import counted
+from trickrules.present.rulebook import passages
+from trickrules.present.rulebook.rulebook import rulebook
 from trickrules.present.translation import catalogs, finding, templates, texts
 
 
@@ -27,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     game = load(_common.source_of(args.game))
-    wanted = texts.of_game(game) + (texts.of_engine() if args.all else [])
+    wanted = texts.of_game(game) + (texts.of_engine() if args.all else []) + of_rules(game)
     if args.language is None:
         return _deliver(templates.written(wanted), args.output, None, len(wanted))
     language = finding.language(game, args.language, may_be_new=True)
@@ -40,6 +47,16 @@ def run(args: argparse.Namespace) -> int:
     new = (text for text in added if text.key not in own.keys)
     written = templates.extended(catalogs.as_typed(path), new, language, own.plurals)
     return _deliver(written, args.output, path, len(left))
+
+
+def of_rules(game: Game) -> list[texts.Text]:
+    """The rulebook's paragraphs, at each table size and with each variant."""
+    found: list[texts.Text] = []
+    for options in Plan.of(game, {}).sample(Random(0)):
+        # Options that do not go together have no rules.
+        with suppress(OptionError, RulesetError):
+            found += passages.texts(rulebook(internals.sources(game), options))
+    return texts.once(found)
 
 
 def _deliver(written: str, output: str | None, extends: Path | None, left: int) -> int:

@@ -37,8 +37,7 @@ class Cast(Voice):
         self.game, self._program, self._spells = game, internals.program(game), spells
 
     def own(self, context: str | None, text: str) -> str:
-        """One of the ruleset's texts, which stays as it is unless it is translated."""
-        return self.language.find(context, text) or text
+        return self.language.own(context, text)
 
     def title(self) -> str:
         return self.own("game", phrases.title(self.game.name))

@@ -47,6 +47,18 @@ def of_move(cast: Cast, move: Move, step: str | None, seat: int) -> Phrase | Non
     return _in_english(cast.told(move, step), is_yours)
 
 
+def aloud(cast: Cast, move: Move, step: str | None) -> Phrase:
+    """What a player says as they make a move, or else its name."""
+    verb, told = internals.verb(cast.game, move), cast.told(move, step)
+    is_secret = HIDDEN in move.args and not verb.takes_cards
+    arguments = [] if is_secret else cast.arguments(move)
+    for words in (cast.label_of(verb, step) or label(verb.name), label(verb.name)):
+        if said := cast.translated_move(texts.SAYS, words, arguments):
+            return said
+    deed = _in_english(told, is_yours=True) if cast.language.is_english else None
+    return ("I ", *deed) if deed else told
+
+
 def of_drawing(cast: Cast, cards: Phrase, seat: int) -> Phrase | None:
     """Taking cards in place of one's discards."""
     is_yours = seat == cast.you

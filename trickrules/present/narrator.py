@@ -14,7 +14,7 @@ from trickrules.engine.state import State
 from trickrules.engine.view import View
 from trickrules.errors import Refusal
 from trickrules.ir.types import Kind
-from trickrules.present import phrases, prompts, scene, story, wording
+from trickrules.present import deeds, phrases, prompts, scene, story, wording
 from trickrules.present.cast import Cast
 from trickrules.present.phrases import Phrase, Suit, Word, label, opened
 from trickrules.present.translation import finding
@@ -90,17 +90,20 @@ class Narrator:
         """The text on the ruleset's `game` line."""
         return self._cast.own(None, self._cast.game.description)
 
-    def say(self, thing: Thing, *, step: str | None = None) -> str:
+    def say(self, thing: Thing, *, step: str | None = None, aloud: bool = False) -> str:
         """An event, a refusal, a decision, a move, a card, a place, a number or a name in words.
 
         A name is that of a variable, pile, pot, display, option, suit or symbol, or of a built-in
-        that a table shows. `step`, from `decision.step`, chooses among a move's labels.
+        that a table shows. `step`, from `decision.step`, chooses among a move's labels. A move is
+        worded for its button, or with `aloud` as its player would say it: "I bid 3".
         """
-        return phrases.text(self._phrase(thing, step))
+        return phrases.text(self._phrase(thing, step, aloud=aloud))
 
-    def parts(self, thing: Thing, *, step: str | None = None) -> list[dict[str, Any]]:
+    def parts(
+        self, thing: Thing, *, step: str | None = None, aloud: bool = False
+    ) -> list[dict[str, Any]]:
         """What `say` gives, in the pieces that `Event.parts` describes."""
-        return phrases.as_data(self._phrase(thing, step))
+        return phrases.as_data(self._phrase(thing, step, aloud=aloud))
 
     def story(
         self, position: State | View, since: State | View | None = None
@@ -120,11 +123,12 @@ class Narrator:
         ]
 
     def rules(self) -> list[dict[str, Any]]:
-        """The rules in effect as `trickrules show` words them, as JSON and in English only.
+        """The rules in effect as `trickrules show` words them, as JSON.
 
         Each chapter has a `title` and `blocks`, whose `type` is `paragraph`, `list` (with
         `numbered` and `items`) or `table` (with `header` and `rows`). A paragraph or an item has
-        a `lead` to set in bold, its `text`, and the `items` under it.
+        a `lead` to set in bold, its `text`, and the `items` under it. If any of it lacks a
+        translation, a first chapter says so.
 
         >>> import trickrules
         >>> chapter = trickrules.Narrator(trickrules.load("julepe", players=4)).rules()[0]
@@ -134,9 +138,7 @@ class Narrator:
         # Most programs never ask, and the rulebook is slow to import.
         from trickrules.present.rulebook import rendering, rulebook
 
-        game = self._cast.game
-        options = {**game.options, "players": game.seat_count}
-        return rendering.as_data(rulebook.rulebook(internals.sources(game), options))
+        return rendering.as_data(rulebook.of_game(self._cast.game, self._words))
 
     def value(self, name: str, value: Any) -> str:
         """What a variable, pile, pot, display or option holds, for one seat if it is per player."""
@@ -225,7 +227,7 @@ class Narrator:
             raise ValueError(f"there is no seat {seat}: the seats are 0..{count - 1}")
         return seat
 
-    def _phrase(self, thing: Thing, step: str | None) -> Phrase:
+    def _phrase(self, thing: Thing, step: str | None, *, aloud: bool = False) -> Phrase:
         match thing:
             case Event():
                 return wording.alone(self._voice, thing)
@@ -236,7 +238,7 @@ class Narrator:
             case Move():
                 if all(v.name != thing.verb for v in internals.program(self._cast.game).verbs):
                     raise ValueError(f"{self._cast.game.name} has no move {str(thing)!r}")
-                return opened(self._cast.offered(thing, step))
+                return opened((deeds.aloud if aloud else Cast.offered)(self._cast, thing, step))
             case Card():
                 return (self._cast.card_name(thing),)
             case Hidden():

@@ -15,6 +15,7 @@ from trickrules.ir.program import Field
 Colour: TypeAlias = Literal["gold", "red", "blue", "green", "orange", "purple"]
 WordKind: TypeAlias = Literal["seat", "team", "number", "name", "card"]
 
+_OPENERS: Final = r"[¿¡«»“„\s]*"
 _BY_SYMBOL: Final[dict[str, Colour]] = {"♣": "green", "♦": "orange", "♥": "red", "♠": "blue"}
 _IN_ORDER: Final[tuple[Colour, ...]] = ("gold", "red", "blue", "green", "purple", "orange")
 
@@ -126,8 +127,10 @@ def opened(phrase: Phrase) -> Phrase:
     if not phrase:
         return phrase
     first, *rest = phrase
-    if isinstance(first, str):
-        first = re.sub(r"^([¿¡«»“„\s]*)(.)", lambda found: found[1] + found[2].upper(), first)
+    if isinstance(first, str) and re.fullmatch(_OPENERS, first):
+        rest = list(opened(tuple(rest)))
+    elif isinstance(first, str):
+        first = re.sub(f"^({_OPENERS})(.)", lambda found: found[1] + found[2].upper(), first)
     elif isinstance(first, Word) and not first.is_verbatim:
         first = Word(first.kind, first.value, capitalised(first.text))
     elif isinstance(first, Suit):

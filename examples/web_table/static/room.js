@@ -1,6 +1,6 @@
 // The page of one table: it seats people, joins the felt to the socket, and has the dialogs.
 
-import { _, api, language } from "./api.js";
+import { _, api } from "./api.js";
 import { connect } from "./connection.js";
 import { phrase } from "./felt/cards.js";
 import { $, classes, el, fill } from "./felt/dom.js";
@@ -136,10 +136,9 @@ function setUpRules(table, game) {
   );
   fill(
     $("rules-options"),
-    inForce.map(({ label, value }) => el("li", {}, label, value !== true && `: ${value}`)),
+    inForce.map((option) => el("li", {}, option.label, setting(option))),
   );
   fill($("rules-source"), game.source);
-  $("rules-language").hidden = language === "en";
   $("show-rules").onclick = async () => {
     $("rules").showModal();
     if ($("rulebook").firstElementChild) return;
@@ -147,6 +146,9 @@ function setUpRules(table, game) {
     fill($("rulebook"), await chapters);
   };
 }
+
+const setting = ({ value, choices, choice_labels }) =>
+  value !== true && `: ${choice_labels[choices.indexOf(value)] ?? value}`;
 
 function isOn(game, variant) {
   const [name, value = true] = variant.split("=");

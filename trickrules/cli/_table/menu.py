@@ -172,7 +172,8 @@ class Menu:
             return None
         message = self._message(move)
         if refusal.line is not None:
-            message = words.plain("{reason} (rule {rule}).", reason=message, rule=refusal.rule)
+            # Only the English rule sheet has the rules' names.
+            message = f"{message} (rule {refusal.rule})." if words.is_english else _ended(message)
             # Only a verb that takes cards is sure to be one that can follow "cannot".
             if isinstance(move, str) or not internals.verb(self._view, move).takes_cards:
                 return self._not(move, message)

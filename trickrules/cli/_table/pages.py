@@ -9,7 +9,6 @@ from rich.table import Table
 from rich.text import Text
 
 from trickrules.cli._table.ink import Ink
-from trickrules.engine import internals
 from trickrules.engine.cards import Move
 from trickrules.present import phrases
 from trickrules.present.spelling import Spelling
@@ -133,16 +132,12 @@ def opening(ink: Ink, levels: Sequence[str]) -> list[RenderableType]:
 def rules(ink: Ink, width: int) -> list[RenderableType]:
     """The rule sheet that `trickrules show` prints, for the table's own options."""
     from trickrules.present.rulebook.rendering import print_document
-    from trickrules.present.rulebook.rulebook import rulebook
+    from trickrules.present.rulebook.rulebook import of_game
 
-    sheet, game, words = io.StringIO(), ink.cast.game, ink.cast.language
-    document = rulebook(internals.sources(game), {"players": game.seat_count, **game.options})
+    sheet, document = io.StringIO(), of_game(ink.cast.game, ink.cast.language)
     print_document(document, Console(file=sheet, width=width, color_system=None))
     lines = sheet.getvalue().rstrip("\n").split("\n")
-    shown = [ink.words(line, "" if line.startswith(" ") else "bold") for line in lines]
-    if words.is_english:
-        return [*shown]
-    return [ink.words(words.plain("These rules are in English only."), "italic"), Text(), *shown]
+    return [ink.words(line, "" if line.startswith(" ") else "bold") for line in lines]
 
 
 def hint(ink: Ink, estimates: Mapping[Move, float]) -> list[RenderableType]:

@@ -4,4 +4,5 @@
 trick, `steps` the statements, `expressions` the values and conditions, and `vocabulary` the names.
 They build on the noun phrases of `things`, the comparisons of `claims` and the grammar of
 `english`. `live` skips what the options rule out, and `rulings` finds the comments to pass on.
+`passages` puts a catalog's translations in the place of the English.
 """

@@ -8,9 +8,16 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from trickrules.present.rulebook.document import Block, Document, Grid, Item, Listing, runs
+from trickrules.present.rulebook.document import (
+    Block,
+    Document,
+    Grid,
+    Item,
+    Listing,
+    runs,
+    unmarked,
+)
 
-_RULING: Final = "Our ruling:"
 _WIDEST: Final = 100
 _LONGEST_UNBROKEN: Final = 24
 _MARKUP: Final = re.compile(
@@ -45,13 +52,9 @@ def _styled(text: str) -> Text:
     return Text.assemble(*((piece, "italic" if is_term else "") for piece, is_term in runs(text)))
 
 
-def _lead(item: Item) -> str:
-    return _RULING if item.is_ruling else item.title and f"{item.title}:"
-
-
 def _print_item(item: Item, console: Console, indent: str, bullet: str) -> None:
     text = _styled(item.text)
-    if lead := _lead(item):
+    if lead := item.lead:
         text = Text.assemble((lead, "yellow" if item.is_ruling else "bold"), " ", text)
     hanging = indent + " " * len(bullet)
     width = max(min(console.width, _WIDEST) - len(hanging), 20)
@@ -92,17 +95,13 @@ def _block_data(block: Block) -> dict[str, Any]:
             items = list(map(_item_data, block.items))
             return {"type": "list", "numbered": block.numbered, "items": items}
         case Grid():
-            rows = [list(map(_plain, row)) for row in block.rows]
+            rows = [list(map(unmarked, row)) for row in block.rows]
             return {"type": "table", "header": list(block.header), "rows": rows}
 
 
 def _item_data(item: Item) -> dict[str, Any]:
     items = list(map(_item_data, item.children))
-    return {"lead": _plain(_lead(item)), "text": _plain(item.text), "items": items}
-
-
-def _plain(text: str) -> str:
-    return "".join(piece for piece, _ in runs(text))
+    return {"lead": unmarked(item.lead), "text": unmarked(item.text), "items": items}
 
 
 def markdown(block: Block) -> str:
@@ -128,7 +127,7 @@ def _markdown_item(item: Item, bullet: str) -> Iterator[str]:
 
 
 def _markdown_line(item: Item) -> str:
-    lead = _lead(item)
+    lead = item.lead
     return f"{f'**{escaped(lead)}** ' if lead else ''}{escaped(item.text)}".rstrip()
 
 

@@ -7,8 +7,11 @@ from typing import Final
 
 from trickrules.compiler.model import Model
 from trickrules.compiler.pipeline import compile_game
-from trickrules.present.phrases import capitalised, title
-from trickrules.present.rulebook import parts
+from trickrules.engine import internals
+from trickrules.engine.game import Game
+from trickrules.present import phrases
+from trickrules.present.phrases import capitalised, label, title
+from trickrules.present.rulebook import parts, passages
 from trickrules.present.rulebook.document import (
     Block,
     Document,
@@ -16,6 +19,7 @@ from trickrules.present.rulebook.document import (
     Item,
     Listing,
     Part,
+    figure,
     quoted,
     term,
 )
@@ -27,24 +31,34 @@ from trickrules.present.rulebook.steps import Steps
 from trickrules.present.rulebook.things import every_copy, kind_of, noun
 from trickrules.present.rulebook.trick_play import TrickPlay
 from trickrules.present.rulebook.vocabulary import Focus, given_to, table_name
+from trickrules.present.translation.language import ENGLISH, Language
 from trickrules.rules.in_effect import Option, is_on
 from trickrules.rules.options import table_sizes
 from trickrules.rules.sources import Sources
 from trickrules.syntax import nodes
 
-OPTIONS: Final = "Options"
-VARIANTS: Final = "Variants"
+OPTIONS: Final = ENGLISH.plain("Options")
+VARIANTS: Final = ENGLISH.plain("Variants")
 
 _AFTER_THE_PLAY: Final = Focus(after_the_play=True)
 _SEEN: Final = {"all": "everyone sees", "owner": "only its owner sees", "nobody": "nobody sees"}
 
 
-def rulebook(files: Sources, options: Mapping[str, object]) -> Document:
-    return _Writer(files, options).document()
+def rulebook(
+    files: Sources, options: Mapping[str, object], language: Language = ENGLISH
+) -> Document:
+    document = _Writer(files, options, language).document()
+    return passages.translated(document, language) if language.catalogs else document
+
+
+def of_game(game: Game, language: Language) -> Document:
+    return rulebook(internals.sources(game), {**game.options, "players": game.seat_count}, language)
 
 
 class _Writer:
-    def __init__(self, files: Sources, options: Mapping[str, object]) -> None:
+    def __init__(self, files: Sources, options: Mapping[str, object], language: Language) -> None:
+        self._language = language
+        """Of the headings and the tables. The paragraphs are written in English."""
         model = Model()
         compiled = compile_game(files, options, model=model)
         self._rules, self._program = compiled.rules, compiled.program
@@ -56,37 +70,42 @@ class _Writer:
         self._left_out = tuple(left_out(files.files[0]))
 
     def document(self) -> Document:
-        contents = {
-            "Players": self._players(),
-            "Cards": self._cards(),
-            "Chips": self._chips(),
-            "A round": self._section("round"),
-            **self._trick_play(),
-            "Scoring": self._section("scoring"),
-            "The match": self._match(),
-            "Procedures": self._procedures(),
-            "Terms": self._terms(),
-            OPTIONS: self._options(variants=False),
-            VARIANTS: self._options(variants=True),
-            "Left out": iter([Listing(self._left_out)] if self._left_out else []),
-        }
-        chapters = (Part(heading, tuple(blocks)) for heading, blocks in contents.items())
+        plain = self._language.plain
+        contents = (
+            (plain("Players"), self._players()),
+            (plain("Cards"), self._cards()),
+            (plain("Chips"), self._chips()),
+            (plain("A round"), self._section("round")),
+            *self._trick_play(),
+            (plain("Scoring"), self._section("scoring")),
+            (plain("The match"), self._match()),
+            (plain("Procedures"), self._procedures()),
+            (plain("Terms"), self._terms()),
+            (plain(OPTIONS), self._options(variants=False)),
+            (plain(VARIANTS), self._options(variants=True)),
+            (plain("Left out"), iter([Listing(self._left_out)] if self._left_out else [])),
+        )
+        chapters = (Part(heading, tuple(blocks)) for heading, blocks in contents)
         header = self._rules.header
-        description = quoted(header.description.text) if header.description else ""
-        name = quoted(title(header.name.text))
+        description = self._own(None, header.description.text) if header.description else ""
+        name = self._own("game", title(header.name.text))
         return Document(name, description, tuple(part for part in chapters if part.blocks))
 
-    def _trick_play(self) -> dict[str, Iterator[Block]]:
+    def _own(self, context: str | None, text: str) -> str:
+        return quoted(self._language.own(context, text))
+
+    def _trick_play(self) -> list[tuple[str, Iterator[Block]]]:
+        plain = self._language.plain
         ranking = RankingRules(self._rules, self._program, self._words, self._rulings)
         if not any(isinstance(node, nodes.Play) for node in self._in_effect):
             # The steps can still ask whether a card is a trump.
-            return {"Trumps": chain(ranking.trumps(), ranking.power())}
+            return [(plain("Trumps"), chain(ranking.trumps(), ranking.power()))]
         play = TrickPlay(self._rules, self._words, self._steps, self._rulings)
-        return {
-            "Leading": play.leading(),
-            "Following": play.following(),
-            "Winning a trick": ranking.winning(),
-        }
+        return [
+            (plain("Leading"), play.leading()),
+            (plain("Following"), play.following()),
+            (plain("Winning a trick"), ranking.winning()),
+        ]
 
     def _thing(self, node: nodes.Expression) -> Thing:
         return self._words.thing(node, _AFTER_THE_PLAY)
@@ -95,7 +114,8 @@ class _Writer:
         rules, teams = self._rules, self._program.team_count
         sizes, seats = rules.seat_counts, rules.seat_count
         text = f"For {table_sizes(sizes)} player{'s' * (sizes != (1,))}"
-        text += f"; these are the rules for {seats}." if len(sizes) > 1 else "."
+        here = figure(seats, "players", is_named=False)
+        text += f"; these are the rules for {here}." if len(sizes) > 1 else "."
         if teams < seats:
             members = (listed(map(str, range(team, seats, teams))) for team in range(teams))
             text += f" They play in teams: seats {' against '.join(members)}."
@@ -108,7 +128,7 @@ class _Writer:
         suits = sorted({suit for suit, _ in copies if suit >= 0})
         ranks = sorted({rank for suit, rank in copies if suit >= 0}, reverse=True)
         stock = f" of the {capitalised(rules.stock_deck.text)} deck" if rules.stock_deck else ""
-        text = f"{len(pack.cards)} cards{stock}"
+        text = f"{figure(len(pack.cards), 'cards', is_named=False)} cards{stock}"
         if suits:
             text += f", in {listed(words.suits[pack.suits[suit].name] for suit in suits)}"
         most = max((count for (suit, _), count in copies.items() if suit >= 0), default=1)
@@ -288,34 +308,48 @@ class _Writer:
         return (every_copy(thing) if node.is_set else thing).tight
 
     def _options(self, *, variants: bool) -> Iterator[Block]:
-        rules, rows = self._rules, list[tuple[str, ...]]()
+        rules, rows, plain = self._rules, list[tuple[str, ...]](), self._language.plain
+        # Translators: Whether a variant is in effect.
+        switch = plain("off"), plain("on")
         options = [option for option in rules.options.values() if option.is_variant == variants]
         for option in options:
             value = rules.values[option.name]
-            shown = ("off", "on")[value] if isinstance(value, bool) else quoted(str(value))
-            needs = f" (with the variant {quoted(option.needs)})" if option.needs else ""
-            limits = () if variants else (_range(option),)
-            rows.append((quoted(option.name), shown, *limits, quoted(option.description) + needs))
+            shown = switch[value] if isinstance(value, bool) else self._typed("value", str(value))
+            meaning = self._own(None, option.description)
+            if option.needs:
+                needs = quoted(option.needs)
+                meaning = plain("{meaning} (with the variant {name})", meaning=meaning, name=needs)
+            limits = () if variants else (self._range(option),)
+            rows.append((self._typed("option", option.name), shown, *limits, meaning))
         for key, variant in rules.variants.items() if variants else ():
             if variant.value:
-                shown = "on" if is_on(key, rules.values) else "off"
-                rows.append((quoted(key), shown, quoted(variant.description.text)))
+                meaning = self._own(None, variant.description.text)
+                rows.append((quoted(key), switch[is_on(key, rules.values)], meaning))
         if rows:
-            header = ("Variant", "Value") if variants else ("Option", "Value", "Range")
-            yield Grid((*header, "Meaning"), tuple(rows))
+            header = [plain("Variant") if variants else plain("Option"), plain("Value")]
+            header += [] if variants else [plain("Range")]
+            yield Grid((*header, plain("Meaning")), tuple(rows))
         for option in options:
             for ruling in self._rulings.on(rules.option_nodes.get(option.name)):
                 yield Item(f"{ruling.text} (See {quoted(option.name)}.)", is_ruling=True)
+
+    def _typed(self, context: str, name: str) -> str:
+        """A name that `--set` takes, after its translation if it has one."""
+        said = self._own(context, label(name))
+        return quoted(name) if said == quoted(label(name)) else f"{said} ({quoted(name)})"
+
+    def _range(self, option: Option) -> str:
+        words = self._language
+        if isinstance(option.default, bool):
+            return words.plain("on or off")
+        if option.choices:
+            choices = ((self._typed("value", choice),) for choice in option.choices)
+            return phrases.text(words.listed(choices, "or"))
+        if option.low is None or option.high is None:
+            return words.plain("any number")
+        return words.plain("{low} to {high}", low=option.low, high=option.high)
 
 
 def _labelled(node: nodes.Variable | nodes.Pile | nodes.Pot | nodes.Display) -> str:
     """A name as the rules use it, with the label that a table shows for it."""
     return term(node.name.text) + (f" (“{quoted(node.label.text)}”)" if node.label else "")
-
-
-def _range(option: Option) -> str:
-    if isinstance(option.default, bool):
-        return "on or off"
-    if option.choices:
-        return listed(map(quoted, option.choices), "or")
-    return "any number" if option.low is None else f"{option.low} to {option.high}"

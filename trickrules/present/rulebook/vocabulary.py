@@ -11,7 +11,7 @@ from trickrules.ir import types
 from trickrules.ir.program import Program
 from trickrules.ir.types import Type
 from trickrules.present.phrases import capitalised
-from trickrules.present.rulebook.document import quoted, term
+from trickrules.present.rulebook.document import figure, quoted, term
 from trickrules.present.rulebook.english import Says, Thing
 from trickrules.present.rulebook.things import group, kind_of, noun, pile, whether
 from trickrules.syntax import nodes
@@ -104,8 +104,8 @@ class Vocabulary:
                 return pile(f"the {term(name)} pile")
             case "pot":
                 return Thing(f"the amount in the {term(name)}", "int", place=f"the {term(name)}")
-            case "option" | "define" if number not in (None, types.NO_NUMBER):
-                return Thing(f"{number} ({term(name)})", "int", number=number)
+            case "option" | "define" if number is not None and number != types.NO_NUMBER:
+                return Thing(figure(number, name), "int", number=number)
             case "variable" | "define" | "choice":
                 return named(name, type)
         kind, word = kind_of(type), term(name)

@@ -26,6 +26,11 @@ Key: TypeAlias = tuple[str | None, str]
 CODE: Final = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}")
 """A language, as `es` or `pt-BR`."""
 
+RULES: Final = "rules"
+"""The `msgctxt` of a rulebook's paragraphs. A translation of one may have lines of its own."""
+OMITTED: Final = "-"
+"""The translation that leaves such a paragraph out."""
+
 _LINE: Final = re.compile(
     r'(?:(msgctxt|msgid_plural|msgid|msgstr)(\[[0-9]\])?\s*)?("(?:[^"\\]|\\[\\"nrt])*+")'
 )
@@ -152,7 +157,10 @@ def _read(path: Path, version: tuple[int, ...]) -> Catalog:
         originals, forms = tuple(map(plainly_spaced, originals)), tuple(map(_as_filled, forms))
         keys.add(key)
         if any(map(str.strip, forms)) and not message.fuzzy:
-            _check_texts(source, line, originals, forms)
+            if message.context != RULES:
+                _check_texts(source, line, originals, forms)
+            elif set(map(str.strip, forms)) != {OMITTED}:
+                _check_texts(source, line, (*originals, "\n"), forms)
             found[key] = forms
     for entry in by_line.values():
         message_text = "this text is in the file twice"

@@ -35,6 +35,10 @@ class Language:
                 return forms[catalog.plurals.form(count) if forms[1:] and count is not None else 0]
         return None
 
+    def own(self, context: str | None, text: str) -> str:
+        """One of a ruleset's texts, which stays as it is unless it is translated."""
+        return self.find(context, text) or text
+
     def say(self, text: str, /, **blanks: Filling) -> Phrase:
         return self.fill((self.catalogs and self.find(ENGINE, text)) or text, blanks)
 

@@ -22,8 +22,16 @@ DRAW: Final = "draw"
 DOES: Final = "does"
 YOU_DO: Final = "you do"
 """The two `msgctxt`s of a move that is told: of another player, and of the one spoken to."""
+SAYS: Final = "says"
+"""The `msgctxt` of a move as its player says it aloud."""
 _SPEAKING: Final = ("say", "plain", "plural", "do")
 _SPEAKERS: Final = ("present/**/*.py", "cli/_table/*.py", "cli/_replay.py")
+_WITH_FLAGS: Final = ("cli/_play.py", "cli/_replay.py", "cli/_common.py", "cli/_table/arguments.py")
+_ABOUT_THE_FLAGS: Final = (
+    *("Play a match against bots.", "Step through a saved match."),
+    *("positional arguments", "options", "show this help message and exit"),
+)
+"""The rest of the `--help` of `play` and `replay`, which comes from argparse."""
 
 
 @frozen
@@ -67,7 +75,7 @@ def of_game(game: Game) -> list[Text]:
     choices = {node.name.text for node in written if isinstance(node, nodes.Choice)}
     for node in written:
         found += _of_node(node, joiner, choices)
-    return _once(found)
+    return once(found)
 
 
 def of_engine() -> list[Text]:
@@ -80,7 +88,15 @@ def of_engine() -> list[Text]:
         for text in _of_module(path.read_text(encoding="utf-8"))
     )
     moves = (move_text(ir.TRICK_VERB, 1), ir.DONE_VERB, ir.WAIT_VERB, move_text(DRAW, 1))
-    return _once((*sentences, *(text for move in moves for text in _told(move))))
+    flags = (
+        node.value.value
+        for name in _WITH_FLAGS
+        for node in ast.walk(ast.parse((package / name).read_text(encoding="utf-8")))
+        if isinstance(node, ast.keyword) and node.arg == "help"
+        if isinstance(node.value, ast.Constant)
+    )
+    helps = (Text(ENGINE, str(text), "In `--help`") for text in (*_ABOUT_THE_FLAGS, *flags))
+    return once((*sentences, *helps, *(text for move in moves for text in _told(move))))
 
 
 def _of_node(node: nodes.Node, joiner: str, choices: Set[str]) -> Iterator[Text]:
@@ -137,6 +153,7 @@ def _of_offer(node: nodes.May) -> Iterator[Text]:
     if node.label or name not in BUILT_IN_VERBS:
         for text in dict.fromkeys([move_text(words, count), *[words] * node.secretly]):
             yield from (_at(node, each.context, text, each.note) for each in _told(text))
+            yield _at(node, SAYS, text, "As the player says it aloud: “I pass”, “Truco!”")
 
 
 def _told(move: str) -> Iterator[Text]:
@@ -195,7 +212,7 @@ def _note_above(lines: list[str]) -> str:
     return note.partition("Translators:")[2].strip()
 
 
-def _once(texts: Iterable[Text]) -> list[Text]:
+def once(texts: Iterable[Text]) -> list[Text]:
     found: dict[Key, Text] = {}
     for text in texts:
         if text.text.strip():
