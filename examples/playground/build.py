@@ -32,10 +32,10 @@ def build(out: Path) -> None:
         sys.exit("The playground is built with Node 20 or later and npm, which are not on PATH.")
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
-        for name in ("package.json", "bundle.js"):
+        for name in ("package.json", "package-lock.json", "bundle.js"):
             shutil.copy(HERE / name, work)
         flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
-        run("Fetching Pyodide and CodeMirror", [npm, "install", "--loglevel=error", *flags], work)
+        run("Fetching Pyodide and CodeMirror", [npm, "ci", "--loglevel=error", *flags], work)
         install_python(work / "site")
         run("Bundling the page", [node, "bundle.js", CHECKOUT], work)
         # Nothing is deleted, so a wrong `--out` loses no other file, and a failed build no page.
@@ -49,7 +49,8 @@ def install_python(site: Path) -> None:
     pip, work = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"], site.parent
     run("Building the wheel", [*pip, "wheel", "--no-deps", CHECKOUT], work)
     pure = ["--no-compile", "--platform", "any", "--only-binary", ":all:", "--target", site]
-    run("Packing it", [*pip, "install", "--no-deps", *pure, *work.glob("*.whl"), *needed], work)
+    wanted = [*work.glob("*.whl"), *needed, "--constraint", HERE / "constraints.txt"]
+    run("Packing it", [*pip, "install", "--no-deps", *pure, *wanted], work)
     for path in (*HERE.glob("python/*.py"), *(WEB_TABLE / f"{n}.py" for n in FROM_THE_TABLE)):
         shutil.copy(path, site)
     (site / "locales").mkdir()

@@ -43,7 +43,7 @@ def install(folder):
     """A copy of the extension, with what it takes from npm."""
     node, npm = need_node()
     shutil.copytree(EXTENSION, folder, ignore=shutil.ignore_patterns("node_modules", "*.vsix"))
-    command = [npm, "install", "--ignore-scripts", "--prefer-offline", "--no-audit"]
+    command = [npm, "ci", "--ignore-scripts", "--prefer-offline", "--no-audit"]
     subprocess.run(command, cwd=folder, check=True)
     return node, npm
 
