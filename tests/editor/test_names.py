@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from tests.editor.texts import BASE, CHILD, PART, family, opened, place, under
+from trickrules.editor import glossary
 from trickrules.editor.hover import hover
 from trickrules.editor.navigation import definitions, references
 from trickrules.editor.outline import outline
+from trickrules.rules.in_effect import SETTINGS
+from trickrules.syntax import decode, parse
 
 BROKEN = BASE.replace("deal 4 to players", "deal 4 (").replace("step play:", "step play: if")
 
@@ -27,11 +30,43 @@ BROKEN = BASE.replace("deal 4 to players", "deal 4 (").replace("step play:", "st
         ("kitty: |AS", ["The ace of spades"]),
         ("drop rule |follow_suit", ["must follows"]),
         ("|pile kitty", ["pile kitty seen by nobody"]),
+        ("|follow:", ["the later cards of a trick"]),
+        ("rou|nd:", ["start afresh"]),
+        ("|match:", ["last the whole match", "`until:`, `next dealer:`"]),
+        ("|deck french", ["The cards", "`without:`"]),
+        ("|until: any", ["ends the match", "until: round_number == 3"]),
+        ("|cards kitty", ["cards 0: AS KH"]),
+        ("players |where", ["meet a condition"]),
     ],
 )
 def test_hover_gives_the_type_and_the_help(text, marked, words):
     shown = hover(opened(text), "mine", place(text, marked)).markdown
     assert [word for word in words if word not in shown] == []
+
+
+@pytest.mark.parametrize(
+    ("marked", "words"),
+    [
+        ("lead, |follow:\n    may fold", "the later cards"),
+        ("lead, follow:\n    |cards: 1..2", "the leader may play"),
+        ("match:\n    next |dealer: dealer", "deals the next round"),
+        ("deck:\n    |suits: a, b", "Suits of your own"),
+        ("ranking:\n    |suits: ignored", "any card win"),
+        ('variant v "V":\n    |scoring:\n', "after those of `round:`"),
+    ],
+)
+def test_hover_tells_a_word_by_its_section(marked, words):
+    text = "game Mine extends oh_hell\n" + marked.replace("|", "")
+    assert words in hover(opened(text), "mine", place(text, marked)).summary
+
+
+@pytest.mark.parametrize("section", SETTINGS)
+def test_each_section_and_setting_has_help_with_a_sound_model(section):
+    assert glossary.for_section(section).help
+    for name in SETTINGS[section]:
+        model = glossary.for_setting(section, name).model
+        (found,) = parse(decode(f"{section}:\n    {model}", "model")).items
+        assert [item.name.text for item in found.items] == [name]
 
 
 @pytest.mark.parametrize("marked", ["Twice the |tricks", "Any |card", "players 3|"])

@@ -13,7 +13,7 @@ from attrs import frozen
 from trickrules.compiler.built_ins import BUILT_INS
 from trickrules.compiler.expressions.functions import FUNCTIONS, usage
 from trickrules.compiler.model import Symbol
-from trickrules.editor import mentions
+from trickrules.editor import glossary, mentions
 from trickrules.editor.analysis import Analysis
 from trickrules.editor.documents import Position, Range
 from trickrules.editor.hover import help_for
@@ -122,13 +122,19 @@ def _fitting(
         yield from (each for each in values if not (is_statement and each.kind == "card"))
     elif table.after(position, SECTION):
         section = line.heads[-1] if line.heads else ""
-        yield from (Completion(word, "setting") for word in SETTINGS.get(section, ()))
-        yield from (Completion(word, "section") for word in SETTINGS if section not in SETTINGS)
+        for word in SETTINGS.get(section, ()):
+            yield _explained(word, "setting", glossary.for_setting(section, word))
+        for word in () if section in SETTINGS else SETTINGS:
+            yield _explained(word, "section", glossary.for_section(word))
     elif table.after(position, NAME):
         kinds = next((k for p, k in _PLACES.items() if re.fullmatch(p, " ".join(before))), "")
         for kind in kinds.split():
             yield from _of_kind(workspace.analysis(name), kind, tokens[0].text)
     yield from words
+
+
+def _explained(word: str, kind: str, entry: glossary.Entry | None) -> Completion:
+    return Completion(word, kind, entry.model, entry.help) if entry else Completion(word, kind)
 
 
 def _values(workspace: Workspace, name: str, head: str, tails: list[str]) -> Iterator[Completion]:

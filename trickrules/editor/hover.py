@@ -1,6 +1,8 @@
 """What to say of the word under the cursor."""
 
 import re
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from textwrap import dedent
 from typing import Final
@@ -10,7 +12,7 @@ from attrs import frozen
 from trickrules.compiler.built_ins import ATTRIBUTES, BUILT_INS, NAMES
 from trickrules.compiler.expressions.functions import FUNCTIONS
 from trickrules.compiler.model import Meaning, Role, Symbol
-from trickrules.editor import mentions, navigation
+from trickrules.editor import glossary, mentions, navigation
 from trickrules.editor.analysis import Analysis, holds
 from trickrules.editor.documents import Position, Range
 from trickrules.editor.mentions import Mention
@@ -18,8 +20,8 @@ from trickrules.editor.workspace import Workspace
 from trickrules.ir import types
 from trickrules.ir.pack import Pack
 from trickrules.syntax import nodes, parse
-from trickrules.syntax.recovery.advice import FORMS
 from trickrules.syntax.scanner import scan
+from trickrules.syntax.source import Source, Span
 from trickrules.syntax.tokens import NAME
 
 _MOST_LINES: Final = 8
@@ -50,10 +52,26 @@ def hover(workspace: Workspace, name: str, position: Position) -> Hover | None:
     if mention := mentions.at(analysis, offset):
         summary, code = _describe(analysis, mention)
         return Hover(document.range(mention.span), summary, code) if summary else None
-    for token in (token for line in scan(document.source, []) for token in line.tokens):
-        if token.type == NAME and holds(token.span, offset) and token.text in FORMS:
-            return Hover(document.range(token.span), "It is written like this:", FORMS[token.text])
+    for span, entry in _words_of_the_language(document.source):
+        if entry and holds(span, offset):
+            return Hover(document.range(span), *entry)
     return None
+
+
+def _words_of_the_language(source: Source) -> Iterator[tuple[Span, glossary.Entry | None]]:
+    """Settings come before keywords, since `cards` and `next` are both."""
+    for section in nodes.walk(parse(source)):
+        if isinstance(section, nodes.Section):
+            kinds = [kind for kind in (section.kind, section.also) if kind]
+            yield from ((kind.span, glossary.for_section(kind.text)) for kind in kinds)
+            for item, kind in product(section.items, kinds):
+                if isinstance(item, nodes.Setting | nodes.Words):
+                    yield item.name.span, glossary.for_setting(kind.text, item.name.text)
+    for line in scan(source, []):
+        # The tree lacks a section that has no sound line yet.
+        if [token.spelling for token in line.tokens[1:]] == [":"]:
+            yield line.tokens[0].span, glossary.for_section(line.tokens[0].spelling)
+        yield from ((t.span, glossary.for_keyword(t.text)) for t in line.tokens if t.type == NAME)
 
 
 def help_for(symbol: Symbol, pack: Pack | None) -> str:
