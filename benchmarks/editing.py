@@ -23,10 +23,12 @@ TARGET = 300
 """Milliseconds from an edit to its diagnostics."""
 REPEATS = 15
 EDITS = {
-    "A sound line": "define _new = count(players) + {}",
-    "An unknown name": "define _new = count(playres) + {}",
-    "A line half typed": "define _new = {} + count(",
+    "A sound line": ("define _new = count(players) + {}", False),
+    "An unknown name": ("define _new = count(playres) + {}", True),
+    "A line half typed": ("define _new = {} + count(", True),
+    "An unknown name in an example": ('example "New": expect count(playres) > {}', True),
 }
+"""Each with whether it is a mistake. The wait for one lasts until it is reported."""
 
 
 def cpu(editor: Editor) -> float:
@@ -42,16 +44,29 @@ async def measure(folder: Path, game: str) -> bool:
         await work
         return 1000 * (time.perf_counter() - began), 1000 * (cpu(editor) - used)
 
+    async def edit(line: str, is_wrong: bool) -> None:
+        found = await editor.type(uri, f"{source}{line.format(next(numbers))}\n")
+        while is_wrong and not found:
+            found = await editor.diagnostics(uri)
+
+    async def settle() -> None:
+        """Back to a text that the server knows, and until it has no more to do."""
+        await editor.type(uri, source)
+        used = None
+        while used != (used := cpu(editor)):
+            await asyncio.sleep(0.05)
+
     def report(what: str, samples: list[tuple[float, float]]) -> None:
         waits, used = (Figure(each).text(" ms") for each in zip(*samples, strict=True))
         print(f"| {what} | {waits} | {used} |")
 
     print("| After | Wait | Server's CPU |\n|---|--:|--:|")
-    async with editing(folder, patience=None) as editor:
-        await editor.type(uri, source)
-        for what, line in EDITS.items():
-            texts = (f"{source}{line.format(next(numbers))}\n" for _ in range(REPEATS))
-            samples = [await timed(editor.type(uri, text)) for text in texts]
+    async with editing(folder) as editor:
+        for what, (line, is_wrong) in EDITS.items():
+            samples = []
+            for _ in range(REPEATS):
+                await settle()
+                samples.append(await timed(edit(line, is_wrong)))
             report(what, samples)
             in_time &= median(wait for wait, _ in samples) <= TARGET
         samples = []

@@ -9,7 +9,7 @@ from tests.test_docs import ROOT, snippets
 from trickrules.authoring.formatter import format_text
 from trickrules.compiler.built_ins import BUILT_INS
 from trickrules.compiler.expressions.functions import FUNCTIONS
-from trickrules.editor.problems import problems
+from trickrules.editor.problems import Depth, problems
 from trickrules.editor.workspace import Workspace
 from trickrules.ir import DONE_VERB, WAIT_VERB
 from trickrules.rules.in_effect import SETTINGS
@@ -49,7 +49,7 @@ def test_a_ruleset_to_copy_is_formatted_and_has_no_warning(page):
     workspace = Workspace()
     for text in rulesets:
         workspace.put("mine", text)
-        assert problems(workspace, "mine", thorough=True) == []
+        assert problems(workspace, "mine", Depth.THOROUGH) == []
         assert format_text(text) == text
 
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple, Self
 
 from attrs import field, frozen
 
@@ -15,8 +15,44 @@ _MOST_CONSIDERED = 600
 """Comparing spellings is slow, and a huge file may have thousands of names."""
 
 
+class Mend(NamedTuple):
+    """An edit that a hint asks for."""
+
+    text: str
+    place: tuple[int, int] | None = None
+    """The start and end in the file of what it replaces. By default that is the text at fault."""
+
+
+class Hint(str):
+    """A hint that says exactly what to write, with the edits to choose from.
+
+    It passes wherever a hint does. One that is built from it is a plain string again, and has none.
+    """
+
+    mends: tuple[Mend, ...]
+
+    def __new__(cls, words: str, *mends: Mend) -> Self:
+        hint = super().__new__(cls, words)
+        hint.mends = mends
+        return hint
+
+
+def write(text: str, more: str = "", place: tuple[int, int] | None = None) -> Hint:
+    return Hint(f"write `{text}`{more}", Mend(text, place))
+
+
+def meant(word: str) -> Hint:
+    return Hint(f"did you mean `{word}`?", Mend(word))
+
+
+class _Mendable:
+    """Mends are no field of a diagnostic, so `asdict`, `==` and a pickle never see them."""
+
+    __slots__ = ("_mends",)
+
+
 @frozen(kw_only=True)
-class Diagnostic:
+class Diagnostic(_Mendable):
     """One mistake or warning, with its place and a way to fix it.
 
     `str()` gives the message with the source line and a caret.
@@ -80,6 +116,16 @@ class Diagnostic:
         return before, fault, after
 
 
+def with_mends(found: Diagnostic, mends: Iterable[Mend]) -> Diagnostic:
+    """Give a diagnostic that was just made its mends, each with its place."""
+    object.__setattr__(found, "_mends", tuple(mends))
+    return found
+
+
+def mends_of(found: Diagnostic) -> tuple[Mend, ...]:
+    return getattr(found, "_mends", ())
+
+
 def printable(text: str) -> str:
     """Text with control characters spelt out, so that it cannot steer a terminal."""
     if text.isprintable():
@@ -90,10 +136,10 @@ def printable(text: str) -> str:
     )
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
+def did_you_mean(word: str, choices: Iterable[str]) -> Hint | None:
     """A hint that names the choice closest to a misspelt word, if one is close."""
     close = closest(word, choices)
-    return None if close is None else f"did you mean `{close}`?"
+    return None if close is None else meant(close)
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:

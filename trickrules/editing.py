@@ -12,9 +12,8 @@ from trickrules.authoring import template
 from trickrules.authoring.formatter import format_text
 from trickrules.editor.completion import completions
 from trickrules.editor.documents import Position, Range
-from trickrules.editor.fixes import fixes
 from trickrules.editor.hover import hover
-from trickrules.editor.problems import problems
+from trickrules.editor.problems import Depth, problems
 from trickrules.editor.workspace import Workspace
 from trickrules.explore.examples import run_examples
 from trickrules.rules import sources
@@ -60,18 +59,16 @@ class Draft:
         Each has `start`, `end`, `severity`, `code`, `message`, `hint` and `fixes`. A fix has a
         `title`, and the `text` to put from its own `start` to its `end`.
         """
-        everywhere = Range(Position(0, 0), self._files.document(_NAME).end)
-        mends: dict[tuple[str, Range], list[dict[str, Any]]] = {}
-        for fix in fixes(self._files, _NAME, everywhere):
-            mend = {"title": fix.title, "text": fix.edit.text, **_ends(fix.edit.range)}
-            mends.setdefault((fix.code, fix.fault), []).append(mend)
         return [
             {
                 **_ends(found.range),
                 **{key: getattr(found, key) for key in ("severity", "code", "message", "hint")},
-                "fixes": mends.get((found.code, found.range), []),
+                "fixes": [
+                    {"title": fix.title, "text": fix.edit.text, **_ends(fix.edit.range)}
+                    for fix in found.fixes
+                ],
             }
-            for found in problems(self._files, _NAME, thorough=thorough)
+            for found in problems(self._files, _NAME, Depth.THOROUGH if thorough else Depth.WHOLE)
         ]
 
     def hover(self, line: int, column: int) -> dict[str, Any] | None:

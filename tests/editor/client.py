@@ -7,11 +7,15 @@ from contextlib import asynccontextmanager
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 
+PATIENCE = 120
+"""Seconds for one report. It only ends a test that would otherwise wait for ever."""
+
 
 class Editor(LanguageClient):
     def __init__(self):
         super().__init__("editor", "1")
         self.versions, self.complaints, self.reports = {}, [], asyncio.Queue()
+        self.registered = []
 
         @self.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def report(params):
@@ -20,13 +24,20 @@ class Editor(LanguageClient):
         @self.feature(lsp.WINDOW_SHOW_MESSAGE)
         def complain(params):
             self.complaints.append(params.message)
+            self.reports.put_nowait(None)
+
+        @self.feature(lsp.CLIENT_REGISTER_CAPABILITY)
+        def register(params):
+            self.registered += (each.method for each in params.registrations)
 
     @property
     def pid(self):
         return self._server.pid
 
     async def server_exit(self, server):
-        self.exit_code, self.errors = server.returncode, await server.stderr.read()
+        self.exit_code = server.returncode
+        self.complaints += (await server.stderr.read()).decode().splitlines()
+        self.reports.put_nowait(None)
 
     async def type(self, uri, text):
         """Open a file or change it, and return its diagnostics."""
@@ -42,7 +53,8 @@ class Editor(LanguageClient):
 
     async def diagnostics(self, uri):
         while True:
-            report = await self.reports.get()
+            report = await asyncio.wait_for(self.reports.get(), PATIENCE)
+            assert report, f"the server failed or left: {self.complaints}"
             if (report.uri, report.version) == (uri, self.versions.get(uri)):
                 return list(report.diagnostics)
 
@@ -53,19 +65,22 @@ def at(uri, position):
 
 
 @asynccontextmanager
-async def editing(folder, encodings=None, patience=120):
+async def editing(folder, encodings=None):
     """At the end, the server must leave cleanly, and must not have complained of anything."""
     editor = Editor()
     await editor.start_io(sys.executable, "-m", "trickrules", "lsp", "--stdio")
-    general = lsp.GeneralClientCapabilities(position_encodings=encodings)
-    start = lsp.InitializeParams(lsp.ClientCapabilities(general=general), root_uri=folder.as_uri())
+    watching = lsp.DidChangeWatchedFilesClientCapabilities(dynamic_registration=True)
+    able = lsp.ClientCapabilities(
+        general=lsp.GeneralClientCapabilities(position_encodings=encodings),
+        workspace=lsp.WorkspaceClientCapabilities(did_change_watched_files=watching),
+    )
     try:
-        async with asyncio.timeout(patience):
-            await editor.initialize_async(start)
-            editor.initialized(lsp.InitializedParams())
-            yield editor
+        await editor.initialize_async(lsp.InitializeParams(able, root_uri=folder.as_uri()))
+        editor.initialized(lsp.InitializedParams())
+        yield editor
     finally:
-        await editor.shutdown_async(None)
-        editor.exit(None)
+        if not editor.stopped:
+            await editor.shutdown_async(None)
+            editor.exit(None)
         await editor.stop()
-    assert (editor.exit_code, editor.errors.decode(), editor.complaints) == (0, "", [])
+    assert (editor.exit_code, editor.complaints) == (0, [])

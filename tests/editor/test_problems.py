@@ -10,7 +10,7 @@ import pytest
 from tests.editor.texts import BASE, CHILD, family, opened, under
 from trickrules.editor.documents import Position
 from trickrules.editor.formatting import formatting
-from trickrules.editor.problems import problems
+from trickrules.editor.problems import Depth, problems
 from trickrules.syntax.decoding import decode, origins
 
 
@@ -20,7 +20,7 @@ def seen(text, **how):
 
 def test_sound_files_have_no_problem(tmp_path):
     workspace, *names = family(tmp_path)
-    assert [problems(workspace, name, thorough=True) for name in names] == [[], [], []]
+    assert [problems(workspace, name, Depth.THOROUGH) for name in names] == [[], [], []]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_broken_declaration_does_not_make_errors_of_its_uses():
 
 def test_a_thorough_check_lints_each_variant():
     text = BASE.replace("drop rule follow_suit", "replace step play: play tricks: show trick")
-    (found,) = problems(opened(text), "mine", thorough=True)
+    (found,) = problems(opened(text), "mine", Depth.THOROUGH)
     assert (found.code, found.message[-19:]) == ("empty-trick", "(with loose = true)")
 
 

@@ -29,7 +29,7 @@ def start(where):
 def test_a_session_with_a_parent_and_its_child(tmp_path):
     folder = tmp_path / "mis juegos é"
     folder.mkdir()
-    base, child, _ = (Path(name).as_uri() for name in family(folder)[1:])
+    base, child, part = (Path(name).as_uri() for name in family(folder)[1:])
     document = lsp.TextDocumentIdentifier(child)
 
     async def session():
@@ -76,6 +76,12 @@ def test_a_session_with_a_parent_and_its_child(tmp_path):
             editor.text_document_did_close(closed)
             assert await editor.diagnostics(child) == []
 
+            assert editor.registered == [lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES]
+            (folder / "extra.trick").write_text("define prize = gaol")
+            change = lsp.FileEvent(part, lsp.FileChangeType.Changed)
+            editor.workspace_did_change_watched_files(lsp.DidChangeWatchedFilesParams([change]))
+            assert [each.code for each in await editor.diagnostics(child)] == ["unknown-name"]
+
             await editor.type(child, CHILD.replace("goal = 7", "goal=7"))
             ask = lsp.DocumentFormattingParams(document, STYLE)
             (edit,) = await editor.text_document_formatting_async(ask)
@@ -85,16 +91,30 @@ def test_a_session_with_a_parent_and_its_child(tmp_path):
 
 
 @pytest.mark.slow
-def test_an_unsaved_text_gets_columns_in_bytes_and_its_variants_checked(tmp_path):
+def test_an_unsaved_text_gets_columns_in_bytes_and_is_checked_in_stages(tmp_path):
     async def session():
         async with editing(tmp_path, ["utf-8"]) as editor:
             (found,) = await editor.type("untitled:1", 'game Añó extends heats "x"')
             assert start(found.range) == (0, len("game Añó extends ".encode()))
-            text = BASE.replace(
-                "drop rule follow_suit", "replace step play: play tricks: show trick"
-            )
-            assert await editor.type("untitled:1", text) == []
-            assert [each.code for each in await editor.diagnostics("untitled:1")] == ["empty-trick"]
+
+            async def codes(text=None):
+                uri = "untitled:1"
+                found = await (editor.type(uri, text) if text else editor.diagnostics(uri))
+                return [each.code for each in found]
+
+            shows = "replace step play: play tricks: show trick"
+            text = BASE.replace("drop rule follow_suit", shows)
+            assert await codes(text) == []
+            assert await codes() == ["empty-trick"]
+            # What a later stage found does not blink at each key, but what is new comes at once.
+            assert await codes(f"{text}#") == ["empty-trick"]
+            assert await codes(text.replace("deal 4", "deal four")) == ["unknown-name"]
+            text = BASE.replace("kitty: AS", "kitty: SA")
+            assert await codes(text) == []
+            assert await codes() == ["unknown-card"]
+            assert await codes(f"{text}#") == ["unknown-card"]
+            assert await codes(BASE) == []
+            assert await codes(text) == []
 
     asyncio.run(session())
 
@@ -106,7 +126,7 @@ def test_no_mutated_ruleset_makes_the_server_fail(tmp_path, names):
 
     async def session():
         faulty = 0
-        async with editing(tmp_path, patience=100 * EACH) as editor:
+        async with editing(tmp_path) as editor:
             for original in (BASE, *(trickrules.load(name).source for name in names)):
                 chooser = random.Random(original[:20])
                 for _ in range(EACH):

@@ -185,7 +185,7 @@ def _check_order(order: nodes.Words | None, pack: Pack, report: ErrorLog) -> Non
     invented = [word for word in listed if word.name.text not in names]
     for word in invented:
         hint = suggest(word.name.text, missing or names, "missing ranks" if missing else "ranks")
-        report.error(word.span, "bad-order", f"this deck has no rank `{word.name.text}`", hint)
+        report.error(word.name.span, "bad-order", f"this deck has no rank `{word.name.text}`", hint)
     if missing and not invented:
         message = f"`order:` leaves out {', '.join(missing)}"
         hint = "list every rank from high to low, or remove cards with `without:`"

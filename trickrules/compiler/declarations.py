@@ -13,6 +13,7 @@ from trickrules.compiler.expressions.conversions import convert, definite
 from trickrules.compiler.expressions.walk import Expressions
 from trickrules.compiler.symbols import listed_by
 from trickrules.compiler.values import Scope, Value
+from trickrules.diagnostics import Hint, Mend
 from trickrules.ir import types
 from trickrules.ir.program import Field, Per, SeenBy
 from trickrules.ir.types import Kind, Type
@@ -46,7 +47,10 @@ def add_piles_and_pots(ctx: Context) -> None:
     """Call this straight after `add_built_ins`, so that all piles lie side by side."""
     for pile in declared(ctx, nodes.Pile):
         if pile.seen_by is None:
-            hint = "add `seen by all`, `seen by owner` or `seen by nobody`"
+            end = pile.span.start + len(pile.span.text.rstrip())
+            seers = (who for who in get_args(SeenBy) if pile.per or who != "owner")
+            mends = (Mend(f" seen by {who}", (end, end)) for who in seers)
+            hint = Hint("add `seen by all`, `seen by owner` or `seen by nobody`", *mends)
             ctx.error(pile.span, "bad-declaration", "a pile must say who sees it", hint)
         _add(ctx, pile, role="pile", type=types.CARDS)
     ctx.store.piles = range(ctx.store.piles.start, ctx.builder.size)

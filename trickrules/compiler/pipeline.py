@@ -48,14 +48,17 @@ def compile_whole(
     try:
         compiled = compile_game(sources, given, model=model)
     except RulesetError as error:
-        stopped = any(found.code == "limit" for found in error.diagnostics)
-        places = {_place(found) for found in error.diagnostics}
-        further = () if stopped else _dormant_errors(sources)
-        extra = [found for found in further if _place(found) not in places]
-        raise RulesetError(in_order([*error.diagnostics, *extra])) from None
-    if errors := _dormant_errors(sources):
+        raise RulesetError(all_errors(sources, error.diagnostics)) from None
+    if errors := all_errors(sources, ()):
         raise RulesetError(errors)
     return compiled
+
+
+def all_errors(sources: Sources, own: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """The errors of `compile_whole`, from those of `compile_game`."""
+    further = () if any(found.code == "limit" for found in own) else _dormant_errors(sources)
+    places = {_place(found) for found in own}
+    return in_order([*own, *(found for found in further if _place(found) not in places)])
 
 
 def variant_setups(sources: Sources) -> list[dict[str, OptionValue]]:

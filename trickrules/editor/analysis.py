@@ -8,7 +8,7 @@ from attrs import evolve, field, frozen
 
 from trickrules.compiler.examples import options_of
 from trickrules.compiler.model import Model
-from trickrules.compiler.pipeline import Compiled, compile_game, compile_whole, variant_setups
+from trickrules.compiler.pipeline import Compiled, all_errors, compile_game, variant_setups
 from trickrules.diagnostics import Diagnostic
 from trickrules.errors import OptionError, RulesetError
 from trickrules.ir.pack import Pack
@@ -61,8 +61,14 @@ class Analysis:
 
     @cached_property
     def plain(self) -> Run:
-        """With the default options, and the errors that `load` gives."""
-        return self._run({}, whole=self.is_playable)
+        """With the default options, and without the examples."""
+        return self._run({})
+
+    @cached_property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        """Those that `load` gives."""
+        own = self.plain.errors
+        return tuple(all_errors(self.game, own)) if self.is_playable else own
 
     def variants(self) -> Iterator[Run]:
         """With each variant switched. A caller may stop between two, and later go on from there."""
@@ -108,10 +114,10 @@ class Analysis:
         # A variant that is on by default may have replaced the text.
         yield from ((self.game, each, examples) for each in variant_setups(self.game))
 
-    def _run(self, options: Mapping[str, object], *, whole: bool = False) -> Run:
-        model, build = Model(), compile_whole if whole else compile_game
+    def _run(self, options: Mapping[str, object]) -> Run:
+        model = Model()
         try:
-            return Run(options, model, build(self.game, options, model=model))
+            return Run(options, model, compile_game(self.game, options, model=model))
         except RulesetError as error:
             return Run(options, model, errors=error.diagnostics)
         except OptionError:

@@ -1,19 +1,32 @@
 """The errors and warnings of a file that can be found without playing it."""
 
 from collections.abc import Iterator
+from enum import IntEnum, auto
 from pathlib import Path
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from trickrules.authoring.lints import lint
 from trickrules.authoring.unused import unused_names
 from trickrules.diagnostics import Diagnostic
 from trickrules.editor.analysis import Analysis, Run
 from trickrules.editor.documents import Location, Position, Range
+from trickrules.editor.fixes import Fix, fixes
 from trickrules.editor.workspace import Workspace
 from trickrules.syntax import nodes, parse
 from trickrules.syntax.source import Span
+
+
+class Depth(IntEnum):
+    """How far to look. Each costs more compiles than the one before, and reuses its work."""
+
+    PLAIN = auto()
+    """The game with its default options."""
+    WHOLE = auto()
+    """The errors in examples and in variants that are off too, as for `load`."""
+    THOROUGH = auto()
+    """What shows only with one variant switched."""
 
 
 @frozen
@@ -25,18 +38,19 @@ class Problem:
     hint: str
     cause: Location | None = None
     """The place at fault, if it is in another file."""
+    fixes: tuple[Fix, ...] = ()
 
 
-def problems(workspace: Workspace, name: str, *, thorough: bool = False) -> list[Problem]:
-    """Being `thorough` adds what shows only with one variant switched, at one compile for each."""
+def problems(workspace: Workspace, name: str, depth: Depth = Depth.WHOLE) -> list[Problem]:
     document = workspace.document(name)
     if document.refusal:
         return [_problem(document.faulty(found), found) for found in document.refusal]
     analysis = workspace.analysis(name)
     listed = []
-    for found, note in diagnostics(analysis, thorough=thorough).items():
+    for found, note in _diagnostics(analysis, depth).items():
         if found.file == document.name:
-            listed.append(_problem(document.faulty(found), found, note))
+            problem = _problem(document.faulty(found), found, note)
+            listed.append(evolve(problem, fixes=tuple(fixes(document, found))))
         elif found.severity == "error" and analysis.game == analysis.own:
             here = document.range(_link(analysis, found.file))
             note += f" (in {found.file}, line {found.line})"
@@ -44,12 +58,13 @@ def problems(workspace: Workspace, name: str, *, thorough: bool = False) -> list
     return sorted(listed, key=lambda problem: problem.range)
 
 
-def diagnostics(analysis: Analysis, *, thorough: bool) -> dict[Diagnostic, str]:
+def _diagnostics(analysis: Analysis, depth: Depth) -> dict[Diagnostic, str]:
     """Those of all the game's files, each with the options that it takes to see it, in words."""
     if not analysis.is_playable:
         return dict.fromkeys(analysis.unreadable, "")
-    if analysis.plain.errors:
-        return dict.fromkeys(analysis.plain.errors, "")
+    if errors := analysis.plain.errors if depth is Depth.PLAIN else analysis.errors:
+        return dict.fromkeys(errors, "")
+    thorough = depth is Depth.THOROUGH
     models = analysis.models if thorough else [analysis.plain.model]
     found = dict.fromkeys(unused_names(analysis.game, models), "")
     for run in (analysis.plain, *(analysis.variants() if thorough else ())):

@@ -143,8 +143,8 @@ def _meanings(found: list[Mention]) -> list[tuple[str, int | None, str]]:
 
 
 def _errors(analysis: Analysis) -> Counter[tuple[str, int, str]]:
-    runs = (analysis.plain, *analysis.variants())
-    return Counter((error.file, error.line, error.code) for run in runs for error in run.errors)
+    errors = (*analysis.errors, *(error for run in analysis.variants() for error in run.errors))
+    return Counter((error.file, error.line, error.code) for error in errors)
 
 
 def _place(span: Span) -> str:

@@ -16,11 +16,10 @@ from pygls.uris import to_fs_path
 from trickrules.editor import navigation, rename
 from trickrules.editor.completion import completions
 from trickrules.editor.documents import Edit, Location, Position, Range
-from trickrules.editor.fixes import fixes
 from trickrules.editor.formatting import formatting
 from trickrules.editor.hover import hover
 from trickrules.editor.outline import Heading, outline
-from trickrules.editor.problems import Problem, problems
+from trickrules.editor.problems import Depth, Problem, problems
 from trickrules.editor.workspace import Workspace, canonical
 
 _Report: TypeAlias = lsp.PublishDiagnosticsParams
@@ -65,7 +64,8 @@ class _Server(LanguageServer):
         self.is_shut_down = False
         self.uris: dict[str, str] = {}
         """The editor's own address for each open file, the latest to be edited last."""
-        self._first_reports: dict[str, _Report] = {}
+        self.depths: dict[str, Depth] = {}
+        """For each file, the least that it took to find the problems that the editor shows."""
         self._published: dict[str, _Report] = {}
         self._checking: asyncio.Task[None] | None = None
 
@@ -80,7 +80,7 @@ class _Server(LanguageServer):
         name = _name(uri)
         self.files.close(name)
         self.uris.pop(name, None)
-        self._first_reports.pop(name, None)
+        self.depths.pop(name, None)
         self._published.pop(name, None)
         self.text_document_publish_diagnostics(_Report(uri, []))
         self.check()
@@ -93,21 +93,18 @@ class _Server(LanguageServer):
 
     async def _check(self) -> None:
         """Requests are answered, and an edit stops this, at each `await`."""
-        names = list(reversed(self.uris))
-        for name in names:
-            await asyncio.sleep(_GATHER)
+        reports: dict[str, dict[Depth, _Report]] = {name: {} for name in reversed(self.uris)}
+        for name, found in reports.items():
             with self._surviving(name):
-                report = self._report(name, thorough=False)
-                # Sent again, it would take back for a moment what the thorough check has added.
-                if report != self._first_reports.get(name):
-                    self._first_reports[name] = report
-                    self._publish(name, report)
+                for depth in (Depth.PLAIN, Depth.WHOLE):
+                    await asyncio.sleep(_GATHER)
+                    self._look(name, depth, found)
         await asyncio.sleep(_PAUSE)
-        for name in names:
+        for name, found in reports.items():
             with self._surviving(name):
                 for _ in self.files.analysis(name).variants():
                     await asyncio.sleep(_GATHER)
-                self._publish(name, self._report(name, thorough=True))
+                self._look(name, Depth.THOROUGH, found)
 
     @contextmanager
     def _surviving(self, name: str) -> Iterator[None]:
@@ -118,13 +115,16 @@ class _Server(LanguageServer):
             logging.getLogger(__name__).exception("could not check %s", name)
             self.report_server_error(error, JsonRpcException)
 
-    def _report(self, name: str, *, thorough: bool) -> _Report:
-        uri, found = self.uris[name], problems(self.files, name, thorough=thorough)
-        edition = self.workspace.get_text_document(uri).version
-        return _Report(uri, list(map(self.diagnostic, found)), edition)
-
-    def _publish(self, name: str, report: _Report) -> None:
-        if report != self._published.get(name):
+    def _look(self, name: str, depth: Depth, found: dict[Depth, _Report]) -> None:
+        """Report on a file. `found` holds the reports on this same text so far."""
+        uri, shown = self.uris[name], self._published.get(name)
+        listed = list(map(self.diagnostic, problems(self.files, name, depth)))
+        report = found[depth] = _Report(uri, listed, self.workspace.get_text_document(uri).version)
+        # With nothing new in it, it would only take back for a moment what a deeper look found.
+        if shown and depth < self.depths[name] and _messages(report) <= _messages(shown):
+            return
+        self.depths[name] = min(each for each in found if found[each] == report)
+        if report != shown:
             self._published[name] = report
             self.text_document_publish_diagnostics(report)
 
@@ -147,6 +147,10 @@ class _Server(LanguageServer):
 
     def location(self, place: Location) -> lsp.Location:
         return lsp.Location(self.uri(place.file), _range(place.range))
+
+
+def _messages(report: _Report) -> set[str]:
+    return {each.message for each in report.diagnostics}
 
 
 def serve(requests: BinaryIO, replies: BinaryIO) -> bool:
@@ -173,6 +177,17 @@ def _keep_in_step(server: _Server) -> None:
         roots = [folder.uri for folder in theirs.folders.values()] or [theirs.root_uri]
         server.files.folders = tuple(Path(p) for uri in roots if uri and (p := to_fs_path(uri)))
         server.files.encoding = lsp.PositionEncodingKind(theirs.position_encoding).value
+
+    @server.feature(lsp.INITIALIZED)
+    def watch_files(_: lsp.InitializedParams) -> None:
+        """A parent or a part that is not open can change too, as in a `git pull`."""
+        theirs = server.client_capabilities.workspace
+        watching = theirs and theirs.did_change_watched_files
+        if watching and watching.dynamic_registration:
+            rulesets = lsp.FileSystemWatcher("**/*.trick")
+            ours = lsp.DidChangeWatchedFilesRegistrationOptions([rulesets])
+            wanted = lsp.Registration("rulesets", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, ours)
+            server.client_register_capability(lsp.RegistrationParams([wanted]))
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
     @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
@@ -249,19 +264,18 @@ def _answer(server: _Server) -> None:
     )
     def offer_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
         uri, shown = params.text_document.uri, params.context.diagnostics
-        where = Range(_position(params.range.start), _position(params.range.end))
+        name, lines = _name(uri), range(params.range.start.line, params.range.end.line + 1)
         return [
             lsp.CodeAction(
                 fix.title,
                 lsp.CodeActionKind.QuickFix,
-                [
-                    each
-                    for each in shown
-                    if (each.code, each.range) == (fix.code, _range(fix.fault))
-                ],
+                [d for d in shown if (d.code, d.range) == (problem.code, _range(problem.range))],
                 edit=lsp.WorkspaceEdit({uri: [_edit(fix.edit)]}),
             )
-            for fix in fixes(files, _name(uri), where)
+            # Editors ask at each move of the cursor, so this looks no deeper than what they show.
+            for problem in problems(files, name, server.depths.get(name, Depth.PLAIN))
+            if problem.range.start.line in lines
+            for fix in problem.fixes
         ]
 
     @server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)

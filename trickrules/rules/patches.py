@@ -6,6 +6,7 @@ from typing import Any, TypeGuard, TypeVar
 from attrs import evolve, frozen
 
 from trickrules import _limits
+from trickrules.diagnostics import Hint, Mend
 from trickrules.errors import RulesetError
 from trickrules.rules import inheritance, nested, options, placement
 from trickrules.rules.in_effect import (
@@ -327,7 +328,8 @@ class _Patcher:
             if not self._touch(f"the {kind} `{name.text}`", name.span, _NEW):
                 place = _place(found[0][0][found[0][1]].span)
                 message = f"there is already a {kind} called `{name.text}`, at {place}"
-                hint = f"choose another name, or write `replace {kind} {name.text}`"
+                words = f"choose another name, or write `replace {kind} {name.text}`"
+                hint = Hint(words, Mend("replace ", (item.span.start, item.span.start)))
                 self._report.error(name.span, "duplicate-name", message, hint)
             return
         self._added.add((kind, name.text))
@@ -393,7 +395,8 @@ class _Patcher:
             case "variant" if rules.variants.pop(variant_key(drop), None):
                 rules.options.pop(variant_key(drop), None)
             case "variant":
-                self._missing("variant", evolve(name, text=variant_key(drop)), rules.variants)
+                whole = name.span.through((drop.value or name).span)
+                self._missing("variant", nodes.Name(whole, variant_key(drop)), rules.variants)
 
     def _drop_display(self, name: nodes.Name) -> None:
         declared = self.rules.declarations

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from trickrules._limits import NESTING
-from trickrules.diagnostics import Diagnostic
+from trickrules.diagnostics import Diagnostic, Hint, Mend
 from trickrules.syntax.tokens import (
     JOINING_WORDS,
     MOST_ERRORS,
@@ -69,7 +69,8 @@ def _match_brackets(tokens: list[Token], opened: list[Token]) -> Diagnostic | No
             opener = opened.pop() if opened else None
             if opener is None:
                 message = f"this {token.shown} closes nothing"
-                return token.error("unmatched-bracket", message, "remove it, or open it earlier")
+                remove = Hint("remove it, or open it earlier", Mend(""))
+                return token.error("unmatched-bracket", message, remove)
             if CLOSER[opener.type] != token.type:
                 opened.clear()
                 message = f"this {token.shown} does not match the {opener.shown} before it"

@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from trickrules.diagnostics import Diagnostic
+from trickrules.diagnostics import Diagnostic, Hint, Mend, with_mends
 
 
 @frozen(cache_hash=True)
@@ -52,14 +52,16 @@ class Span:
         line_end = text.find("\n", self.start)
         if line_end < 0:
             line_end = len(text)
-        return Diagnostic(
+        found = Diagnostic(
             code=code,
             message=message,
             file=self.source.name,
             line=self.line,
             column=self.column,
-            hint=hint,
+            hint=str(hint),
             severity=severity,
             length=max(min(self.end, line_end) - self.start, 1),
             source_line=text[self.start - self.column + 1 : line_end],
         )
+        mends = hint.mends if isinstance(hint, Hint) else ()
+        return with_mends(found, (Mend(m.text, m.place or (self.start, self.end)) for m in mends))

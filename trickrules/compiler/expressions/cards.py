@@ -2,6 +2,7 @@
 
 from trickrules.compiler.context import Context
 from trickrules.compiler.values import Value
+from trickrules.diagnostics import meant
 from trickrules.syntax import nodes
 
 
@@ -14,12 +15,12 @@ def unknown_card(ctx: Context, node: nodes.Name) -> Value:
     if node.text in ctx.absent_cards:
         message, hint = f"`{node.text}` is not in this deck", "`without:` leaves it out"
         return ctx.error(node.span, "unknown-card", message, hint)
-    meant = node.text.upper()
-    meant = "10" + meant[1:] if meant.startswith("T") else meant
+    word = node.text.upper()
+    word = "10" + word[1:] if word.startswith("T") else word
     ranks = " ".join(rank.name for rank in reversed(pack.ranks))
     letters = " ".join(suit.letter for suit in pack.suits)
     hint = f"a card is a rank ({ranks}) and then a suit ({letters})"
-    for guess in (meant, meant[1:] + meant[:1]):
-        hint = f"did you mean `{guess}`?" if guess in pack.by_text else hint
+    for guess in (word, word[1:] + word[:1]):
+        hint = meant(guess) if guess in pack.by_text else hint
     message = f"this deck has no card `{node.text}`"
     return ctx.error(node.span, "unknown-card", message, hint)

@@ -8,6 +8,7 @@ from trickrules.compiler.emit import terms
 from trickrules.compiler.emit.terms import ZERO, Term, bind, const, op, select
 from trickrules.compiler.expressions import choices, number_sets
 from trickrules.compiler.values import Value
+from trickrules.diagnostics import Hint, Mend
 from trickrules.ir import types
 from trickrules.ir.types import Kind, Type
 from trickrules.rules.report import suggest
@@ -26,7 +27,7 @@ def convert(ctx: Context, value: Value, wanted: Type, span: Span) -> Value:
         if converted is not None:
             return converted
         message = f"expected {wanted} here, but `{span.excerpt}` is {value.type}"
-        ctx.error(span, "wrong-type", message, _hint(value, wanted, span.excerpt))
+        ctx.error(span, "wrong-type", message, _hint(value, wanted, span))
     return placeholder(ctx, wanted)
 
 
@@ -143,10 +144,15 @@ def common_type(values: list[Value]) -> Type:
     return Type(kind, kind is not Kind.UNKNOWN and any(value.type.is_set for value in values))
 
 
-def _hint(value: Value, wanted: Type, text: str) -> str:
+def _hint(value: Value, wanted: Type, span: Span) -> str:
+    text = span.excerpt
+
+    def call(function: str, purpose: str) -> Hint:
+        return Hint(f"write `{function}({text})` {purpose}", Mend(f"{function}({span.text})"))
+
     if wanted == types.BOOL:
         if value.type.is_set:
-            return f"write `any({text})` to ask whether it has anything in it"
+            return call("any", "to ask whether it has anything in it")
         if value.kind in (Kind.CARD, Kind.SUIT, Kind.RANK) and value.term.op == "const":
             return f"compare it with something, as in `{value.kind.value} == {text}`"
         if value.type == types.INT and text.isdigit():
@@ -154,7 +160,7 @@ def _hint(value: Value, wanted: Type, text: str) -> str:
         other = 0 if value.type == types.INT else "none"
         return f"compare it with something, as in `{text} != {other}`"
     if wanted == types.INT and value.type.is_set:
-        return f"write `count({text})` for how many there are"
+        return call("count", "for how many there are")
     if wanted == types.INT and value.kind in (Kind.CARD, Kind.RANK):
         return "give cards numbers with a table under `deck:`, such as `points = {A: 11, K: 4}`"
     if wanted == types.INT and text in ("true", "false"):
@@ -162,7 +168,7 @@ def _hint(value: Value, wanted: Type, text: str) -> str:
     if wanted == types.INT and value.type == types.BOOL:
         return f"write `1 if {text} else 0`"
     if wanted.kind is Kind.PLAYER and value.type == types.INT:
-        return f"write `seat({text})` for the player in that seat"
+        return call("seat", "for the player in that seat")
     if value.type == wanted.set:
         return f"take one with `the({text})` or `first({text})`, or loop with `for`"
     if value.type == types.CARD and wanted.kind in (Kind.SUIT, Kind.RANK):

@@ -12,7 +12,7 @@ from trickrules.compiler.expressions.conversions import convert, definite
 from trickrules.compiler.expressions.evaluator import Evaluator
 from trickrules.compiler.expressions.selection import Selection
 from trickrules.compiler.values import UNKNOWN, Scope, Secret, Value, revealed
-from trickrules.diagnostics import did_you_mean
+from trickrules.diagnostics import Hint, Mend, did_you_mean
 from trickrules.ir import types
 from trickrules.ir.types import Kind
 from trickrules.rules.sources import bundled_name
@@ -20,7 +20,7 @@ from trickrules.syntax import nodes
 from trickrules.syntax.source import Span
 
 _PYTHON_HABITS: Final = {
-    "len": "write `count(...)`",
+    "len": Hint("write `count(...)`", Mend("count")),
     "range": "write a range as `1..n`, which includes both ends",
     "sorted": "sets have no order; use `lowest(...)` or `highest(...)`",
     "int": "write `1 if CONDITION else 0`",

@@ -17,7 +17,7 @@ from trickrules.compiler.expressions.ranking import Ranking
 from trickrules.compiler.expressions.tables import Tables
 from trickrules.compiler.model import Role
 from trickrules.compiler.values import UNKNOWN, LateSecrets, Scope, Value
-from trickrules.diagnostics import did_you_mean
+from trickrules.diagnostics import did_you_mean, write
 from trickrules.ir import types
 from trickrules.ir.program import Field
 from trickrules.ir.types import Kind
@@ -369,8 +369,7 @@ class Names:
         name, ctx = node.text, self._ctx
         if name in _PYTHON_HABITS:
             message = f"`{name}` is not a word of this language"
-            hint = f"write `{_PYTHON_HABITS[name]}`"
-            return ctx.error(node.span, "python-habit", message, hint)
+            return ctx.error(node.span, "python-habit", message, write(_PYTHON_HABITS[name]))
         if owner := self._owner(name):
             return self._ownerless(node, owner)
         if name in functions.FUNCTIONS:

@@ -13,6 +13,7 @@ from trickrules.compiler.expressions.conversions import (
     placeholder,
 )
 from trickrules.compiler.values import UNKNOWN, Value
+from trickrules.diagnostics import Hint, Mend
 from trickrules.ir import types
 from trickrules.ir.types import Kind
 from trickrules.syntax.source import Span
@@ -55,8 +56,12 @@ def arithmetic(ctx: Context, name: str, left: Term, right: Term, span: Span) -> 
 def _set_algebra(ctx: Context, symbol: str, left: Operand, right: Operand, span: Span) -> Value:
     wanted = common_type([left[0], right[0]]).set
     if wanted.kind is Kind.BOOL:
-        hint = f"write `{'or' if symbol == '|' else 'and'}` for `{symbol}`"
-        return ctx.error(span, "python-habit", f"`{symbol}` joins sets, not conditions", hint)
+        word, gap = "or" if symbol == "|" else "and", span.source.text[left[1].end : right[1].start]
+        at = left[1].end + gap.find(symbol)
+        # Inside brackets, a comment can stand between the two, with signs of its own.
+        mends = [Mend(word, (at, at + 1))] * (gap.strip() == symbol)
+        habit = Hint(f"write `{word}` for `{symbol}`", *mends)
+        return ctx.error(span, "python-habit", f"`{symbol}` joins sets, not conditions", habit)
     if wanted.kind is Kind.INT:
         hint = "filter a range instead, as in `1..9 as n where n != 5`"
         return ctx.error(span, "wrong-type", f"`{symbol}` does not work on numbers", hint)

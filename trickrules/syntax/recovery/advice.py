@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from attrs import evolve
 
-from trickrules.diagnostics import Diagnostic
+from trickrules.diagnostics import Diagnostic, Hint, Mend, meant, write
 from trickrules.syntax.grammar import GRAMMAR_FILE, grammar
 from trickrules.syntax.reading import Reading, read
 from trickrules.syntax.recovery.other_languages import USE_BRACKETS, habit
@@ -117,11 +117,10 @@ def _spare_word(reading: Reading) -> Diagnostic | None:
         spare, after = reading.tokens[index : index + 2]
         if after.type == NEWLINE or not _repair(reading, index, 2, after).fits:
             continue
-        hint = "remove it"
-        if spare.text == "the":
-            hint += ", or write `the(...)` for the only element of a set"
+        more = ", or write `the(...)` for the only element of a set" * (spare.text == "the")
+        hint = Hint(f"remove it{more}", Mend(""))
         if spare.text == "each" and after.text in ("player", "team"):
-            hint = f"write `{after.text}s` for all of them"
+            hint = write(f"{after.text}s", " for all of them", (spare.start, after.end))
         return spare.error("unexpected-word", f"{spare.shown} is not needed here", hint)
     return None
 
@@ -141,7 +140,7 @@ def _misspelt(reading: Reading) -> Diagnostic | None:
             helps = repaired.fits or index + repaired.reached > stop + 1
             if helps and repaired.terminals[0] != NAME:
                 message = f"there is no keyword {token.shown} here"
-                return token.error("misspelt-keyword", message, f"did you mean `{keyword}`?")
+                return token.error("misspelt-keyword", message, meant(keyword))
     return None
 
 
@@ -159,8 +158,8 @@ def _missing_mark(reading: Reading) -> Diagnostic | None:
     if _repair(reading, reading.reached, 0, before.beside(":")).fits:
         return _missing_colon(before)
     if reading.word(0) in ("then", "do") and reading.allows(":"):
-        hint = f"write `:` in place of {reading.stuck.shown}"
-        return reading.stuck.error("missing-colon", "a colon is missing here", hint)
+        colon = write(":", f" in place of {reading.stuck.shown}", (before.end, reading.stuck.end))
+        return reading.stuck.error("missing-colon", "a colon is missing here", colon)
     if reading.allows("*") and reading.word(0) not in grammar().keywords:
         joined = _repair(reading, reading.reached, 0, before.beside("=="))
         if joined.reached > 1:
@@ -186,7 +185,8 @@ def _after_colon(reading: Reading) -> Diagnostic | None:
 
 
 def _missing_colon(before: Token) -> Diagnostic:
-    return before.beside(":").error("missing-colon", "a colon is missing here", "add `:`")
+    hint = Hint("add `:`", Mend(":"))
+    return before.beside(":").error("missing-colon", "a colon is missing here", hint)
 
 
 def _split_name(reading: Reading) -> Diagnostic | None:
@@ -221,7 +221,8 @@ def _split_name(reading: Reading) -> Diagnostic | None:
         return None
     if not _repair(reading, stop - 1, 2 + gap, first).fits:
         return None
-    hint = f"write `{first.text[:30]}_{second.text[:30]}`"
+    joined = Mend(f"{first.text}_{second.text}")
+    hint = Hint(f"write `{first.text[:30]}_{second.text[:30]}`", joined)
     return first.span.through(second.span).diagnostic("bad-name", "a name is one word", hint)
 
 

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import TypeAlias
 
-from trickrules.diagnostics import Diagnostic
+from trickrules.diagnostics import Diagnostic, Hint, Mend, write
 from trickrules.syntax.reading import Reading
 from trickrules.syntax.tokens import NAME, NEWLINE, TEXT, Token
 
@@ -13,23 +13,23 @@ _Words: TypeAlias = tuple[str, str]
 USE_BRACKETS = "put round brackets around a long expression, and break it inside them"
 
 _OPERATORS = {
-    **dict.fromkeys(["/", "÷"], "write `//`, which divides and rounds down"),
-    **dict.fromkeys(["!", "~"], "write `not`"),
-    **dict.fromkeys(["<>", "≠", "!=="], "write `!=`"),
-    **dict.fromkeys(["=<", "≤"], "write `<=`"),
-    **dict.fromkeys(["=>", "≥"], "write `>=`"),
-    **dict.fromkeys(["...", "…"], "a range has two dots, as in `1..7`"),
+    **dict.fromkeys(["/", "÷"], write("//", ", which divides and rounds down")),
+    **dict.fromkeys(["!", "~"], write("not")),
+    **dict.fromkeys(["<>", "≠", "!=="], write("!=")),
+    **dict.fromkeys(["=<", "≤"], write("<=")),
+    **dict.fromkeys(["=>", "≥"], write(">=")),
+    **dict.fromkeys(["...", "…"], Hint("a range has two dots, as in `1..7`", Mend(".."))),
     **dict.fromkeys(["**", "<<", ">>"], "multiply with `*` and divide with `//`"),
     **{f"{sign}=": f"write it out, as in `x = x {sign} y`" for sign in ("*", "//", "%", "&")},
     "/=": "write it out, as in `x = x // y`",
-    "&&": "write `and`",
-    "||": "write `or`",
-    "===": "write `==`",
+    "&&": write("and"),
+    "||": write("or"),
+    "===": write("=="),
     "^": "for one but not both, write `a != b`",
-    "×": "write `*`",
-    "—": "write `-`",
-    "++": "write `+= 1`",
-    ":=": "write `=`",
+    "×": write("*"),
+    "—": write("-"),
+    "++": write("+= 1"),
+    ":=": write("="),
     "?": "write it as in `a if condition else b`",
     "->": "cards change piles with `move cards to pile`",
 }
@@ -76,7 +76,9 @@ def _statement(reading: Reading) -> Diagnostic | None:
             return token.error("unknown-statement", message, STATEMENTS[token.text])
     if reading.word(-1) == "else" and reading.allows(":") and reading.word(0):
         message = "`else` takes no condition"
-        return reading.stuck.error("else-if", message, "write `elif condition:`")
+        both = reading.tokens[reading.reached - 1].start, reading.stuck.end
+        hint = Hint("write `elif condition:`", *[Mend("elif", both)] * (reading.word(0) == "if"))
+        return reading.stuck.error("else-if", message, hint)
     return None
 
 
@@ -86,21 +88,21 @@ def _punctuation(reading: Reading) -> Diagnostic | None:
     if token.type in (NAME, TEXT, NEWLINE):
         return None
     if text == "/*" or (reading.reached == 0 and text in ("//", "-", ";", "%")):
-        return token.error("wrong-comment", "this is not how a comment starts", "write `#`")
+        return token.error("wrong-comment", "this is not how a comment starts", write("#"))
     if text in _OPERATORS:
         return token.error("unknown-operator", f"there is no {token.shown}", _OPERATORS[text])
     if token.type == "fraction":
         hint = "count in smaller units, such as half points, and divide with `//`"
         return token.error("not-whole-number", "numbers are always whole", hint)
     if token.type == "colour":
-        hint = "remove it, or copy the text from its file and not from a terminal"
+        hint = Hint("remove it, or copy the text from its file and not from a terminal", Mend(""))
         return token.error("unknown-character", "this is a terminal's colour code", hint)
     if text[0] in "'‘’`":
         message = "only double quotes mark words"
-        hint = 'write "..."' if reading.allows(TEXT) else "a name, card or suit needs no quotes"
-        return token.error("wrong-quotes", message, hint)
+        return token.error("wrong-quotes", message, _requoted(token, reading))
     if text == ";":
-        hint = "put each statement on a line of its own"
+        is_last = reading.tokens[reading.reached + 1].type == NEWLINE
+        hint = Hint("put each statement on a line of its own", *[Mend("")] * is_last)
         return token.error("semicolon", "a line does not end with `;`", hint)
     if text == "\\":
         return token.error("broken-line", "a `\\` does not join lines", USE_BRACKETS)
@@ -109,13 +111,23 @@ def _punctuation(reading: Reading) -> Diagnostic | None:
     return None
 
 
+def _requoted(token: Token, reading: Reading) -> Hint:
+    """For words in the wrong quotes, or for a quote mark that stands alone."""
+    words = token.span.text[1:-1]
+    if token.type != TEXT and reading.allows(TEXT):
+        is_plain = bool(words) and not {*words} & {*'"\\'}
+        return Hint('write "..."', *[Mend(f'"{words}"')] * is_plain)
+    is_word = words.replace("_", "").isalnum()
+    return Hint("a name, card or suit needs no quotes", *[Mend(words)] * is_word)
+
+
 def _character(char: str) -> _Words:
     name = unicodedata.name(char, "").lower() or f"U+{ord(char):04X}"
     plain = unicodedata.normalize("NFKC", char)
     if plain != char and plain.isascii() and plain.strip():
-        hint = f"write `{plain}`"
+        hint = write(plain)
     else:
-        hint = "remove it; it can stand only in quotes or in a comment"
+        hint = Hint("remove it; it can stand only in quotes or in a comment", Mend(""))
     return f"the character `{char}` ({name}) has no meaning here", hint
 
 
@@ -125,15 +137,18 @@ def _expression(reading: Reading) -> Diagnostic | None:
     after_value = reading.allows("*")
     wants_value = reading.allows("none") and not reading.allows("let")
     if text == "=" and after_value:
-        return token.error("wrong-equals", "`=` sets a value, and cannot compare", "write `==`")
+        return token.error("wrong-equals", "`=` sets a value, and cannot compare", write("=="))
     if text == "==" and reading.allows("="):
-        return token.error("wrong-equals", "`==` compares, and cannot set a value", "write `=`")
+        return token.error("wrong-equals", "`==` compares, and cannot set a value", write("="))
     if text == "is" and after_value:
-        hint = "write `!=` for `is not`" if reading.word(1) == "not" else "write `==`"
+        hint = write("==")
+        if reading.word(1) == "not":
+            both = token.start, reading.tokens[reading.reached + 1].end
+            hint = write("!=", " for `is not`", both)
         return token.error("unknown-operator", "there is no `is`", hint)
     if token.type == TEXT and wants_value:
         message = "words in quotes are not a value"
-        return token.error("wrong-quotes", message, "a name, card or suit needs no quotes")
+        return token.error("wrong-quotes", message, _requoted(token, reading))
     if words := _construct(reading, after_value):
         return token.error("unknown-construct", *words)
     return None
@@ -145,7 +160,7 @@ def wrong_literal(token: Token, *, is_listed: bool) -> Diagnostic | None:
         if is_listed:
             message = f"{token.shown} is read as `{meant}`, so an option cannot list it"
             return token.error("wrong-literal", message, "choose another word")
-        return token.error("wrong-literal", f"there is no {token.shown}", f"write `{meant}`")
+        return token.error("wrong-literal", f"there is no {token.shown}", write(meant))
     return None
 
 
