@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import zlib
+from functools import partial
 
 import pytest
 
@@ -14,6 +15,23 @@ from tests.needs import need_node
 pytestmark = pytest.mark.slow
 
 PATIENCE = 120_000
+"""It only ends a test that would otherwise wait for ever."""
+WATCH = """
+const note = (fault) => (document.documentElement.dataset.crashed = fault);
+addEventListener("error", ({ error }) => error && note(error));
+addEventListener("unhandledrejection", ({ reason }) => note(reason));
+
+// Progress may come and go between two looks.
+window.statuses = [];
+new MutationObserver(() => statuses.push(document.getElementById("status")?.textContent))
+  .observe(document, { childList: true, subtree: true });
+
+// The page gives Python a minute, which a busy machine could take over sound work.
+const plainTimeout = setTimeout;
+window.setTimeout = (action, delay) => (delay >= 60_000 ? 0 : plainTimeout(action, delay));
+"""
+FAILURE = 'html[data-crashed], .failure > .fault, #problems li:has(> :text-is("Try again"))'
+NO_PYTHON = "Python could not be started"
 CORNER = {"x": 10, "y": 14}
 """The part of a card that always shows."""
 LEGAL = '#hand [aria-disabled="false"]'
@@ -90,6 +108,7 @@ def visit(browser, address):
         )
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
+        context.add_init_script(WATCH)
         context.on("weberror", lambda error: errors.append(error.error))
         context.on("request", lambda request: asked.append(request.url))
         context.on("console", lambda said: "Security Policy" in said.text and errors.append(said))
@@ -124,41 +143,56 @@ def type_at_the_end(page, text):
     page.keyboard.type(text)
 
 
-def wait_for_text(page, where, text):
-    page.locator(where).filter(has_text=text).first.wait_for()
+def wait_for(page, where, text=None, *, despite=None):
+    """It gives up as soon as the page shows a failure, but for one with the words of `despite`."""
+    wanted = page.locator(where, has_text=text).filter(visible=True)
+    failure = page.locator(FAILURE, has_not_text=despite).filter(visible=True)
+    wanted.or_(failure).first.wait_for()
+    assert wanted.count() or not failure.count(), failure.all_inner_texts()
+    # The failure may have gone again.
+    wanted.first.wait_for()
+
+
+wait_without_python = partial(wait_for, despite=NO_PYTHON)
+
+
+def examples(page, **how):
+    """The verdict on them."""
+    wait_for(page, '#examples-sum:not([data-state="running"])', "example", **how)
+    return page.inner_text("#examples-sum")
 
 
 def test_a_house_rule_is_written_mended_played_and_shared(visit):
     page = visit()
-    wait_for_text(page, "#status", re.compile(r"Loading Python: [\d.]+ of [\d.]+ MB|Starting"))
-    page.wait_for_selector(DEALT)
+    wait_for(page, DEALT)
+    assert re.search(r"Loading Python: [\d.]+ of [\d.]+ MB", page.evaluate("statuses.join()"))
 
     # The editor indents after each colon.
     type_at_the_end(
         page, '\ndefine hand_size = 3\nlead:\nrule low "Lead low here":\nmust card in lowe'
     )
-    wait_for_text(page, ".cm-tooltip-autocomplete", "lowest")
+    wait_for(page, ".cm-tooltip-autocomplete", "lowest")
     # A list that has no room is put far off the screen, where it would still count as visible.
-    wait_for_text(page, "#problems", "lowe")
+    wait_for(page, "#problems", "lowe")
     page.wait_for_function("() => document.querySelector('.cm-tooltip').offsetTop > 0")
     page.keyboard.type("st(hnad)")
-    wait_for_text(page, "#problems", "hnad")
+    wait_for(page, "#problems", "hnad")
     assert page.inner_text(".cm-lintRange-error") == "hnad"
-    assert page.locator('[data-scope^="keyword"]').last.inner_text() == "in"
+    wait_for(page, '.cm-line:last-child [data-scope^="keyword"]', re.compile("^in$"))
     page.click("#problems .fix:has-text('Write hand')")
-    page.wait_for_selector('[data-verdict="fine"]')
+    wait_for(page, '[data-verdict="fine"]')
 
     show(page, "examples")
-    wait_for_text(page, "#examples-sum", "1 example passed")
+    assert examples(page) == "1 example passed"
     show(page, "rules")
-    wait_for_text(page, "#rulebook", "Lead low here")
+    wait_for(page, "#rulebook", "Lead low here")
 
     show(page, "play")
     page.click("button:text-is('Options')")
     page.fill("#seed", "1")
     page.keyboard.press("Enter")
     page.keyboard.press("Escape")
-    page.wait_for_selector(DEALT)
+    wait_for(page, DEALT)
     ranks = {
         card.get_attribute("data-move"): "234567891JQKA".index(card.get_attribute("data-move")[5])
         for card in page.locator("#hand .card").all()
@@ -167,65 +201,65 @@ def test_a_house_rule_is_written_mended_played_and_shared(visit):
     assert len(legal) < len(ranks) == 3
     assert legal == {move for move, rank in ranks.items() if rank == min(ranks.values())}
     page.click('#hand [aria-disabled="true"]', position=CORNER, force=True)
-    wait_for_text(page, "#refusal", "Lead low here")
+    wait_for(page, "#refusal", "Lead low here")
     for _ in range(3):
-        page.wait_for_selector('#felt[data-phase="mine"]')
+        wait_for(page, '#felt[data-phase="mine"]')
         at = page.get_attribute("#felt", "data-at")
         page.click(LEGAL, position=CORNER)
-        page.wait_for_selector(f'#felt:not([data-at="{at}"])')
-    wait_for_text(page, "#round", "Round 2")
+        wait_for(page, f'#felt:not([data-at="{at}"])')
+    wait_for(page, "#round", "Round 2")
     # Somebody took the last trick, and no card is worth less than 2.
     assert max(map(int, page.locator(".sheet tfoot td").all_text_contents())) >= 2
 
     # An edit leaves a match that has begun, until the user says otherwise.
     type_at_the_end(page, "\n# one more")
     page.click("#redeal")
-    wait_for_text(page, "#round", "Round 1")
+    wait_for(page, "#round", "Round 1")
 
     page.click("#share")
-    page.wait_for_selector("#sharing[open]")
+    wait_for(page, "#sharing[open]")
     friend = visit(page.input_value("#link"))
     show(friend, "rules")
-    wait_for_text(friend, "#rulebook", "Lead low here")
+    wait_for(friend, "#rulebook", "Lead low here")
 
 
 def test_a_strangers_ruleset_stays_text_and_cannot_freeze_the_page(visit, address):
     page = visit(address + fragment(FAULTY))
-    wait_for_text(page, "#prompt", f"{MARKUP} question")
+    wait_for(page, "#prompt", f"{MARKUP} question")
     page.click("#actions button")
-    wait_for_text(page, "#panel-play .failure", "Line 10")
+    wait_for(page, "#panel-play .failure", "Line 10")
     show(page, "examples")
-    wait_for_text(page, "#examples-sum", "1 of 1 example failed")
+    assert examples(page) == "1 of 1 example failed"
     show(page, "rules")
-    wait_for_text(page, "#rulebook", f"{MARKUP} game")
+    wait_for(page, "#rulebook", f"{MARKUP} game")
     for where in ("#options", "#examples-list", "#panel-play .failure", "#actions", ".cm-content"):
         assert MARKUP in page.text_content(where)
     assert page.locator('img[src="x"], b:text("&")').count() == 0
 
     show(page, "examples")
     follow(page, fragment(SLOW))
-    wait_for_text(page, "#status-running", "taking a while")
+    wait_for(page, "#status-running", "taking a while")
     # The editor is still answered, by the other worker.
     type_at_the_end(page, "opton x = 1")
-    wait_for_text(page, "#problems", "opton")
+    wait_for(page, "#problems", "opton")
     page.click("#status-running button")
-    wait_for_text(page, "#panel-examples .failure", "You stopped it")
+    wait_for(page, "#panel-examples .failure", "You stopped it")
     follow(page, fragment(LONG))
-    wait_for_text(page, "#examples-sum", "1 example passed")
+    assert examples(page, despite="You stopped it") == "1 example passed"
 
 
 def test_an_edit_outlives_a_reload_a_link_and_another_tab(visit, address):
     page = visit(python=False)
-    wait_for_text(page, "#problems", "Python could not be started")
+    wait_without_python(page, "#problems", NO_PYTHON)
     type_at_the_end(page, "# mine ♠")
     page.reload()
-    wait_for_text(page, ".cm-content", "# mine ♠")
+    wait_without_python(page, ".cm-content", "# mine ♠")
 
     follow(page, fragment("game Theirs extends hearts\n"))
-    wait_for_text(page, "#name", "Theirs")
+    wait_without_python(page, "#name", "Theirs")
     type_at_the_end(page, "# changed")
     page.go_back()
-    wait_for_text(page, ".cm-content", "# mine ♠")
+    wait_without_python(page, ".cm-content", "# mine ♠")
 
     # A new tab goes on with the latest draft, and then both edit it.
     type_at_the_end(page, " first")
@@ -239,11 +273,11 @@ def test_an_edit_outlives_a_reload_a_link_and_another_tab(visit, address):
 
     page.click("#show-library")
     page.click("#drafts >> text=Theirs")
-    wait_for_text(page, ".cm-content", "# changed")
+    wait_without_python(page, ".cm-content", "# changed")
     page.click("#show-library")
     page.select_option("#game", label="Oh Hell")
     page.click("#open-whole")
-    wait_for_text(page, "#name", "OhHell")
+    wait_without_python(page, "#name", "OhHell")
 
 
 def test_a_link_that_is_too_large_or_damaged_is_refused_and_changes_nothing(visit):
@@ -256,6 +290,6 @@ def test_a_link_that_is_too_large_or_damaged_is_refused_and_changes_nothing(visi
         ("#rules=%%%", "damaged"),
     ]:
         follow(page, link)
-        wait_for_text(page, "#notice:visible", reason)
+        wait_without_python(page, "#notice:visible", reason)
         page.click("#dismiss")
         assert page.inner_text(".cm-content").endswith("# mine")

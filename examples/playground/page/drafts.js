@@ -35,4 +35,4 @@ export function save(draft, text) {
 
 export const remove = (draft) => localStorage.removeItem(PREFIX + draft.id);
 
-export const nameOf = (text) => text.match(/^game +([\p{L}\p{N}_]{1,40})/mu)?.[1] ?? "Untitled";
+export const nameOf = (text) => text.match(/^game[ \t]+([\p{L}\p{N}_]{1,40})/mu)?.[1] ?? "Untitled";
