@@ -58,7 +58,20 @@ def test_a_faulty_file_is_left_and_the_rest_are_done(file, data, code):
     assert (bad.read_bytes(), file.read_bytes()) == (data, TIDY.encode())
 
 
-@pytest.mark.parametrize(("name", "why"), [("b.trick", "no such file"), (".", "not a plain file")])
+def test_a_folder_stands_for_the_rulesets_in_it_and_below(file):
+    others = [file.parent / name for name in ("sub/b.trick", ".git/c.trick", "sub/d.txt")]
+    for path in others:
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(TYPED.encode())
+    assert run("format", ".").code == 0
+    assert [path.read_bytes().decode() for path in (file, *others)] == [TIDY, TIDY, TYPED, TYPED]
+    others[0].unlink()
+    assert run("format", "sub") == Outcome(2, "", "error: there is no .trick file in sub\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("b.trick", "no such file"), (os.devnull, "not a plain file")]
+)
 def test_what_cannot_be_read_is_a_wrong_call(file, name, why):
     outcome = run("format", name, "a.trick")
     assert outcome.code == 2 and f"cannot read {name}: " in outcome.err and why in outcome.err

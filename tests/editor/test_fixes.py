@@ -35,6 +35,7 @@ FIXABLE = 109
         ("2 * p.tricks", "2 * p.tricks)"),
         ("for p in players:\n            ask", "for p in players do\n            ask"),
         ("4 to players", "4 to each player"),
+        ("3, loose", "3, lose"),
         ("1..9", "1...9"),
         ('"Any card"', "'Any card'"),
         ("contract == high", 'contract == "high"'),

@@ -32,8 +32,8 @@ BROKEN = BASE.replace("deal 4 to players", "deal 4 (").replace("step play:", "st
         ("|pile kitty", ["pile kitty seen by nobody"]),
         ("|follow:", ["the later cards of a trick"]),
         ("rou|nd:", ["start afresh"]),
-        ("|match:", ["last the whole match", "`until:`, `next dealer:`"]),
-        ("|deck french", ["The cards", "`without:`"]),
+        ("|match:", ["last the whole match", "`until`, `next dealer`"]),
+        ("|deck french", ["The cards", "`without`"]),
         ("|until: any", ["ends the match", "until: round_number == 3"]),
         ("|cards kitty", ["cards 0: AS KH"]),
         ("players |where", ["meet a condition"]),
@@ -52,6 +52,7 @@ def test_hover_gives_the_type_and_the_help(text, marked, words):
         ("match:\n    next |dealer: dealer", "deals the next round"),
         ("deck:\n    |suits: a, b", "Suits of your own"),
         ("ranking:\n    |suits: ignored", "any card win"),
+        ('example "E":\n    0: |play AS', "to the trick"),
         ('variant v "V":\n    |scoring:\n', "after those of `round:`"),
     ],
 )

@@ -18,20 +18,28 @@ from trickrules.cli._common import (
     writing,
 )
 from trickrules.errors import RulesetError
-from trickrules.rules.sources import contents
+from trickrules.rules.sources import contents, files_in
 from trickrules.syntax.decoding import encoding_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "A file with a syntax error is left as it is, and the others are still done."
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a .trick file")
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="PATH", help="a .trick file, or a folder of them"
+    )
     parser.add_argument(
         "--check", action="store_true", help="write nothing, and exit with 1 if a file would change"
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    return max(_attempt(path, args.check) for path in args.files)
+    codes = []
+    for given in args.files:
+        # `Path.is_dir` raises for a name that is too long, which is reported like any other.
+        paths = files_in(given, deep=True) if os.path.isdir(given) else [given]  # noqa: PTH112
+        done = [_attempt(path, args.check) for path in paths]
+        codes += done or [complain(f"error: there is no .trick file in {given}", WRONG_CALL)]
+    return max(codes)
 
 
 def _attempt(path: Path, only_check: bool) -> int:

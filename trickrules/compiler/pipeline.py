@@ -9,7 +9,7 @@ from trickrules import _limits
 from trickrules.compiler.examples import options_of
 from trickrules.compiler.lowering import lower
 from trickrules.compiler.model import Model
-from trickrules.diagnostics import Diagnostic
+from trickrules.diagnostics import Diagnostic, Hint, Mend, closest
 from trickrules.errors import OptionError, RulesetError
 from trickrules.ir.program import Program
 from trickrules.rules import inheritance, options, patches
@@ -193,14 +193,18 @@ def _wrong_options(sources: Sources, examples: list[nodes.Example]) -> list[Diag
     except RulesetError:
         return []
     for example in examples:
-        first = next((line for line in example.lines if isinstance(line, nodes.With)), None)
         try:
             options.choose(rules, options_of(example))
         except OptionError as error:
-            assert first is not None
-            errors.append(
-                first.span.diagnostic("bad-example", str(error), "change this `with` line")
+            given = [line for line in example.lines if isinstance(line, nodes.With)]
+            known = ["players", *rules.options]
+            mends = (
+                Mend(word, (name.span.start, name.span.end))
+                for name in (line.name for line in given)
+                if name.text not in known and (word := closest(name.text, known))
             )
+            hint = Hint("change this `with` line", *mends)
+            errors.append(given[0].span.diagnostic("bad-example", str(error), hint))
     return errors
 
 

@@ -19,16 +19,16 @@ from trickrules.editor.documents import Position, Range
 from trickrules.editor.hover import help_for
 from trickrules.editor.mentions import Mention
 from trickrules.editor.workspace import Workspace
-from trickrules.ir import DONE_VERB, TRICK_VERB, WAIT_VERB, types
+from trickrules.ir import types
 from trickrules.ir.program import SeenBy
-from trickrules.rules import sources
+from trickrules.rules import placement, sources
 from trickrules.rules.in_effect import SETTINGS
 from trickrules.syntax import blanks, nodes, parse
 from trickrules.syntax.grammar import grammar
 from trickrules.syntax.recovery.advice import FORMS
 from trickrules.syntax.scanner import fits_a_name
 from trickrules.syntax.source import Source
-from trickrules.syntax.tokens import NAME, SECTION, TEXT
+from trickrules.syntax.tokens import NAME, NUMBER, SECTION, TEXT, WORD_LIST
 from trickrules.syntax.unfinished import Unfinished, unfinished
 
 _STAND_IN: Final = "_cursor_"
@@ -64,8 +64,23 @@ _FIXED: Final = {
     "per": ("player", "team"),
     "seen": get_args(SeenBy),
     "type": tuple(types.NAMED),
-    "play": (TRICK_VERB, DONE_VERB, WAIT_VERB),
+    "play": tuple(glossary.VERBS),
 }
+_ITEMS: Final = {
+    "rule": nodes.Rule,
+    "step": nodes.Step,
+    "may": nodes.May,
+    "var": nodes.Variable,
+    "pile": nodes.Pile,
+    "pot": nodes.Pot,
+    "use": nodes.Use,
+    "players": nodes.Players,
+    "teams": nodes.Teams,
+    "option": nodes.Option,
+    "variant": nodes.Variant,
+    "example": nodes.Example,
+}
+"""The keywords that the grammar takes in any section, and the compiler only in some."""
 
 
 @frozen
@@ -115,6 +130,12 @@ def _fitting(
     words = [Completion(word, "keyword", FORMS.get(word, "")) for word in keywords]
     if [token.text for token in tokens[:-1]] == ["ties", ":"]:
         words = [Completion(word, "keyword") for word in ("first", "last")]
+    elif before[:2] == [NUMBER, ":"] and tokens[-2].text == "is":
+        words = [Completion("refused", "keyword")]
+    elif before[:2] == [WORD_LIST, ":"] and tokens[0].text == "order":
+        pack, listed = workspace.analysis(name).pack, {token.text for token in tokens}
+        ranks = [rank.name for rank in reversed(pack.ranks)] if pack else []
+        yield from (Completion(word, "card") for word in ranks if word not in listed)
     elif table.after(position, "none") or before[-1:] == ["."]:
         values = _values(workspace, name, head, [tail, line.ending() + below])
         if is_statement:
@@ -126,6 +147,14 @@ def _fitting(
             yield _explained(word, "setting", glossary.for_setting(section, word))
         for word in () if section in SETTINGS else SETTINGS:
             yield _explained(word, "section", glossary.for_section(word))
+        home = section if section in SETTINGS else None
+        words = [
+            each
+            for each in words
+            # These two begin settings.
+            if each.word not in ("next", "of")
+            and placement.may_hold(home, _ITEMS.get(each.word, nodes.Node))
+        ]
     elif table.after(position, NAME):
         kinds = next((k for p, k in _PLACES.items() if re.fullmatch(p, " ".join(before))), "")
         for kind in kinds.split():

@@ -2,6 +2,7 @@
 
 from typing import Final, NamedTuple
 
+from trickrules.ir import DONE_VERB, TRICK_VERB, WAIT_VERB
 from trickrules.syntax.recovery.advice import FORMS
 
 
@@ -58,6 +59,11 @@ _CLAUSES: Final = {
     "among": Entry("Only these players take part.", FORMS["play"]),
     "as": Entry("Names the element that is being tested.", "hand as c where c.rank > rank"),
     "where": Entry("Keeps the elements that meet a condition.", "hand where suit == trump"),
+    "by": Entry("In a call, what to work out for each element. Elsewhere, who or what does it."),
+    "else": Entry("In a rule, the cards to keep if none meets `must`. Elsewhere, what is left."),
+    "until": Entry("Goes on until that verb is chosen, or after `skip`, until that holds."),
+    "break": Entry("Leaves the nearest loop, `ask … until` or `play tricks`."),
+    "default": Entry("The table size if none is chosen.", FORMS["players"]),
     "starting": Entry("Goes round the table from that player.", "players starting with dealer"),
     "per": Entry("Gives each player, or each team, one of their own.", FORMS["var"]),
     "seen": Entry("Who sees it: `all`, `owner` or `nobody`.", FORMS["pile"]),
@@ -66,11 +72,16 @@ _CLAUSES: Final = {
     "together": Entry("No answer is shown until the last is in.", "ask players together:"),
     "refused": Entry("The move must not be legal.", "1: play AH is refused by follow_suit"),
 }
+VERBS: Final = {
+    TRICK_VERB: "Plays a card to the trick.",
+    DONE_VERB: "Ends a choice of several cards.",
+    WAIT_VERB: "Lets a chance to speak out of turn go by.",
+}
 
 
 def for_section(kind: str) -> Entry | None:
     if entry := _SECTIONS.get(kind):
-        listed = ", ".join(f"`{name}:`" for name in _SETTINGS.get(kind, ()))
+        listed = ", ".join(f"`{name}`" for name in _SETTINGS.get(kind, ()))
         return entry._replace(help=entry.help + f" Its settings: {listed}." * bool(listed))
     return None
 

@@ -105,6 +105,8 @@ def _describe(analysis: Analysis, mention: Mention) -> tuple[str, str]:
         symbol = mention.symbol or Symbol(_OF_THE_LANGUAGE[key.space], key.name)
         words = help_for(symbol, analysis.pack)
         return f"{head}\n\n{words}".rstrip(), ""
+    if declared is None and key.space == "may":
+        return glossary.VERBS.get(key.name, ""), ""
     if declared is None:
         return head if meaning else "", ""
     if declared.span.source != analysis.source:

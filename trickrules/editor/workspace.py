@@ -85,7 +85,7 @@ class Workspace:
 
     def _neighbours(self, folders: Iterable[Path], *, deep: bool) -> Iterator[Document]:
         yield from self._open.values()
-        for path in (path for folder in folders for path in _rulesets(folder, deep=deep)):
+        for path in (path for folder in folders for path in sources.files_in(folder, deep=deep)):
             with suppress(OSError, ValueError, RulesetError):
                 # One file of the user's can name another only by its path. UTF-16 has zero bytes.
                 if b".trick" in sources.contents(path).replace(b"\0", b""):
@@ -118,9 +118,3 @@ def _path(name: str) -> Path | None:
 def _saved(name: str, data: bytes, encoding: str) -> Document:
     # An editor does not count a byte order mark as part of the first line.
     return Document(name, data.decode(encoding_of(data, name)).removeprefix("\ufeff"), encoding)
-
-
-def _rulesets(folder: Path, *, deep: bool) -> Iterator[Path]:
-    for place, inner, names in os.walk(folder):
-        inner[:] = sorted(n for n in inner if deep and n[0] != "." and n != "node_modules")
-        yield from (Path(place, name) for name in sorted(names) if name.endswith(".trick"))

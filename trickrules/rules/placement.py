@@ -45,6 +45,13 @@ def belongs(item: nodes.Item, section: str | None, in_variant: bool, report: Err
     return report.count == errors
 
 
+def may_hold(section: str | None, kind: type) -> bool:
+    """Whether some item of a kind can stand in a section, or with `None`, outside all."""
+    if kind in _SECTIONS:
+        return section in _SECTIONS[kind][1] or (not section and kind in (nodes.Rule, nodes.Step))
+    return section is None or kind not in _OUTERMOST
+
+
 def _is_for_files(item: nodes.Item) -> bool:
     return isinstance(item, nodes.Variant | nodes.Use) or (
         isinstance(item, nodes.Drop) and item.kind == "variant"

@@ -1,5 +1,6 @@
 """Finds the files that make up a game: the ruleset, its parents, parts and stock deck."""
 
+import os
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -243,6 +244,13 @@ def _named(node: nodes.Name | nodes.Text, user: _File, kind: Literal["game", "pa
     except (OSError, ValueError) as error:
         message = f"cannot read `{path}`: {why_unreadable(error)}"
         report.fatal(node.span, "unreadable-file", message, "the path starts from this file")
+
+
+def files_in(folder: Path, *, deep: bool) -> Iterator[Path]:
+    """The `.trick` files in a folder. Going `deep` passes over hidden folders and npm's."""
+    for place, inner, names in os.walk(folder):
+        inner[:] = sorted(n for n in inner if deep and n[0] != "." and n != "node_modules")
+        yield from (Path(place, name) for name in sorted(names) if name.endswith(".trick"))
 
 
 def named_path(user: Path, written: str) -> Path:
