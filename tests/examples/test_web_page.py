@@ -248,7 +248,7 @@ def test_a_named_value_is_picked_from_a_list_and_brings_its_variants_options(ser
     ana.click("text=Open a table")
     ana.wait_for_selector("#add-bots")
     join(bo, ana.input_value("#link"), "Bo")
-    assert bo.locator("#rules-options li").all_text_contents() == ["Style: long_deal", "Cards: 4"]
+    assert bo.locator("#rules-options li").all_text_contents() == ["Style: long deal", "Cards: 4"]
 
 
 def test_a_link_to_no_table_says_so(server, pages):
@@ -454,6 +454,19 @@ def test_one_who_was_away_reads_the_last_result_and_then_leaves(server, pages):
         for button in ("#last-match button", "#show-menu", "#show-leave", "#hand-over"):
             page.tap(button)
         ana.until(lambda me: me.update["seats"][0]["bot"])
+
+
+def test_the_tables_in_the_rules_cut_no_number_on_a_phone(server, pages):
+    page = pages[1]
+    at_a_table(server, page, "julepe", [])
+    page.tap("#show-menu")
+    page.tap("#show-rules")
+    lines = """cell => {
+        const text = new Range();
+        text.selectNodeContents(cell);
+        return text.getClientRects().length;
+    }"""
+    assert page.locator("#rulebook td:text-is('1000')").evaluate(lines) == 1
 
 
 def test_a_spanish_browser_gets_spanish_as_text_and_is_told_of_the_english_rules(server, browser):

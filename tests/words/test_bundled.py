@@ -6,11 +6,13 @@ placeholders.
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 
 import trickrules
 from tests.games import every_game
+from tests.release import recording
 from trickrules import Narrator
 from trickrules._resources import LOCALES, RULESETS
 from trickrules.cli._texts import of_rules
@@ -38,6 +40,12 @@ def test_spanish_is_bundled_for_the_games_that_are_played_in_it():
     assert {RULESETS / f"{name}.es.po" for name in IN_SPANISH} <= set(CATALOGS)
 
 
+def as_released(name):
+    """The game as each release's saves hold it."""
+    pins = Path(recording.__file__).parent.glob(f"*/{name}.json.xz")
+    return [trickrules.restore(recording.read(pin)[0]["save"]).game for pin in pins]
+
+
 @pytest.mark.parametrize("path", CATALOGS, ids=lambda path: path.name)
 def test_a_bundled_catalog_translates_every_text_and_no_other(path):
     name, _, code = path.stem.rpartition(".")
@@ -50,6 +58,8 @@ def test_a_bundled_catalog_translates_every_text_and_no_other(path):
         else:
             game = trickrules.load(DECKS[name] if path.parent.name == "decks" else name)
         wanted, language = texts.of_game(game), finding.language(game, code)
+        if path.parent == RULESETS:
+            wanted += (text for old in as_released(name) for text in texts.of_game(old))
         allowed |= {text.key for text in wanted}
         if path.parent != RULESETS:
             wanted = [text for text in wanted if text.place[0] == f"{name}.trick"]

@@ -163,7 +163,7 @@ def test_a_secret_choice_is_only_counted():
         (Paid(Place("chips", 2), Place("chips", 1), 5), "Pagas 5 a el Bo."),
         (Eliminated(1), "el Bo queda fuera."),
         (MatchOver((0, 1, 2)), "Todos ganan la partida."),
-        (MatchOver((0, 2)), "Ana y tú ganan la partida."),
+        (MatchOver((0, 2)), "Tú y Ana ganáis la partida."),
     ],
 )
 def test_spanish_agrees_and_contracts_but_leaves_a_name_alone(event, spanish):
@@ -270,3 +270,28 @@ def test_a_move_is_said_aloud_as_its_player_would(name, move, english, spanish):
     game = trickrules.load(name)
     said = [Narrator(game, code).say(game.move(move), aloud=True) for code in ("en", "es")]
     assert said == [english, spanish]
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "you", "said"),
+    [
+        ("tute", "en", 2, "You and Ana win the match."),
+        ("tute", "es", 2, "Tú y Ana ganáis la partida."),
+        ("tute", "es", 1, "Ana y Cy ganan la partida."),
+        ("guinote", "es", 0, "Tú y Cy ganáis el coto."),
+        ("truco", "es", 0, "Tú y Cy ganan el partido."),
+    ],
+)
+def test_you_come_first_among_several_and_the_verb_agrees(name, language, you, said):
+    game = trickrules.load(name, players=4)
+    narrator = Narrator(game, language, ["Ana", "Bo", "Cy", "Di"], you=you)
+    assert narrator.say(trickrules.events.MatchOver((0, 2))) == said
+
+
+def test_many_cards_have_their_suits_signs_outside_english():
+    state = trickrules.load("cucumber", players=2).start(deals=[{0: "2S 3H 4D 5C 6S 7S 8S"}])
+    english, spanish = (
+        Narrator(state.game, c, you=0).story(state.view(0))[-1] for c in ("en", "es")
+    )
+    assert "2S" in english["text"] and "2♠" in spanish["text"]
+    assert {"type": "card", "text": "3♥", "value": "3H"} in spanish["parts"]

@@ -13,7 +13,7 @@ from trickrules.engine.game import Game
 from trickrules.ir.program import Field, Verb
 from trickrules.ir.types import Kind
 from trickrules.present import phrases, trumps
-from trickrules.present.phrases import Phrase, Suit, Word, joined, label
+from trickrules.present.phrases import Phrase, Suit, Word, face, joined, label
 from trickrules.present.translation import texts
 from trickrules.present.translation.language import ENGLISH, Language
 from trickrules.present.voice import Voice
@@ -96,6 +96,13 @@ class Cast(Voice):
         if self._spells and 0 < len(seen) == len(some) <= _MOST_SPELT:
             return self.language.listed((self._the_card(card),) for card in seen)
         return super().cards(some)
+
+    def in_short(self, some: Sequence[Card | Hidden]) -> Phrase:
+        said = super().in_short(some)
+        if self.language.is_english or not self._spells:
+            return said
+        # The S of `2S` means spades only to those who speak English.
+        return tuple(Word("card", str(p), face(p)) if isinstance(p, Card) else p for p in said)
 
     def held(self, some: Sequence[Card | Hidden]) -> Phrase:
         seen = [card for card in some if isinstance(card, Card)]

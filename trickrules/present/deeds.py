@@ -56,6 +56,8 @@ def aloud(cast: Cast, move: Move, step: str | None) -> Phrase:
         if said := cast.translated_move(texts.SAYS, words, arguments):
             return said
     deed = _in_english(told, is_yours=True) if cast.language.is_english else None
+    if deed and str(deed[0]).startswith("say "):
+        return (str(deed[0]).removeprefix("say "), *deed[1:])
     return ("I ", *deed) if deed else told
 
 

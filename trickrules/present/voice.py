@@ -9,7 +9,7 @@ from trickrules.engine.cards import HIDDEN, Card, Hidden, Move
 from trickrules.engine.events import Place, VariableSet
 from trickrules.present import phrases
 from trickrules.present.phrases import Phrase, Word, joined, label
-from trickrules.present.translation.language import ENGLISH, Filling, Language
+from trickrules.present.translation.language import ENGLISH, YOU_ALL, Filling, Language
 
 
 class Voice:
@@ -68,7 +68,10 @@ class Voice:
             text = you if seats[0] == self.you else one
             return self.language.say(text, player=self.seat(seats[0]), **blanks)
         text = everyone if everyone and self.is_everyone(seats) else several
-        return self.language.say(text, players=self.listed(seats), **blanks)
+        blanks["players"] = self.listed(sorted(seats, key=lambda seat: seat != self.you))
+        if self.you in seats and (found := self.language.find(YOU_ALL, text)):
+            return self.language.fill(found, blanks)
+        return self.language.say(text, **blanks)
 
     def owner(self, place: Place) -> Word | None:
         if place.seat is not None:
@@ -106,7 +109,10 @@ class Voice:
 
     def cards(self, some: Sequence[Card | Hidden]) -> Phrase:
         """The cards, or how many there are if any is hidden."""
-        return self.counted(len(some)) if HIDDEN in some or not some else phrases.cards(some)
+        return self.counted(len(some)) if HIDDEN in some or not some else self.in_short(some)
+
+    def in_short(self, some: Sequence[Card | Hidden]) -> Phrase:
+        return phrases.cards(some)
 
     def held(self, some: Sequence[Card | Hidden]) -> Phrase:
         """Cards whose order means nothing."""

@@ -353,7 +353,7 @@ def lines(cast: Cast, run: list[Any]) -> list[Line]:
 def _trick(cast: Cast, trick: Trick) -> Phrase:
     end, words = trick.end, cast.language
     laid = joined(
-        ((cast.seat(mover(p)), " ", *phrases.cards(p.move.args)) for p in trick.plays), ", "
+        ((cast.seat(mover(p)), " ", *cast.in_short(p.move.args)) for p in trick.plays), ", "
     )
     if end.seat is None:
         taken = words.say("nobody takes it")

@@ -314,7 +314,12 @@ class _Writer:
         options = [option for option in rules.options.values() if option.is_variant == variants]
         for option in options:
             value = rules.values[option.name]
-            shown = switch[value] if isinstance(value, bool) else self._typed("value", str(value))
+            if isinstance(value, str):
+                shown = self._typed("value", value)
+            else:
+                shown = (
+                    switch[value] if isinstance(value, bool) else str(self._language.number(value))
+                )
             meaning = self._own(None, option.description)
             if option.needs:
                 needs = quoted(option.needs)

@@ -13,6 +13,8 @@ from trickrules.syntax.decoding import plainly_spaced
 
 ENGINE: Final = "trickrules"
 """The `msgctxt` of the engine's own texts."""
+YOU_ALL: Final = "you and others"
+"""That of a sentence about several players, when the one spoken to is among them."""
 
 Filling: TypeAlias = Phrase | Part | int
 

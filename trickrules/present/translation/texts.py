@@ -13,7 +13,7 @@ from trickrules.engine import internals
 from trickrules.engine.game import Game
 from trickrules.present.phrases import label, title
 from trickrules.present.translation.catalogs import Key, blanks_of
-from trickrules.present.translation.language import ENGINE
+from trickrules.present.translation.language import ENGINE, YOU_ALL
 from trickrules.syntax import nodes, parse
 
 BUILT_IN_VERBS: Final = (ir.TRICK_VERB, ir.DONE_VERB, ir.WAIT_VERB)
@@ -203,6 +203,9 @@ def _of_module(source: str) -> Iterator[Text]:
                 yield Text(ENGINE, said[0], note, said[1])
             else:
                 yield from (Text(ENGINE, text, note) for text in said)
+            if name == "do" and all(said[:2]):
+                about_you = "When “you” are among the players, if that changes the verb"
+                yield from (Text(YOU_ALL, text, about_you) for text in said[2:3])
 
 
 def _note_above(lines: list[str]) -> str:
