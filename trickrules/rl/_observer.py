@@ -8,7 +8,7 @@ from typing import Any, Final, Self
 
 from attrs import frozen
 
-from trickrules import _extras
+from trickrules.backends.playouts import best_engine
 from trickrules.backends.routines import (
     Floats,
     Ints,
@@ -153,8 +153,7 @@ def _observer_of(game: Game, notation: Notation) -> Observer:
 
 
 def workshop_of(game: Game) -> Workshop:
-    engine: Final = "native" if _extras.installed("llvmlite") else "python"
-    return Workshop.of(engine, internals.program(game))
+    return Workshop.of(best_engine(), internals.program(game))
 
 
 def _sources(watched: Watched, part: Part, seat: int) -> Iterator[tuple[int, Source]]:
