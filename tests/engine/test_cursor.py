@@ -1,8 +1,10 @@
 """A cursor against a state that is dealt the same cards."""
 
 import copy
+import gc
 import pickle
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,6 +13,7 @@ from tests.backends.helpers import HEAD, WIDE_OFFERS, with_cards
 from tests.games import every_game
 from trickrules import IllegalMove, RuleFailure
 from trickrules.backends import splitmix
+from trickrules.backends.routines import Dice
 from trickrules.engine import cursor as cursors
 from trickrules.engine import internals, state
 from trickrules.engine.runtime import Match
@@ -20,7 +23,7 @@ from trickrules.engine.runtime import Match
 def engine(request, monkeypatch):
     if request.param == "native":
         pytest.importorskip("llvmlite")
-    monkeypatch.setattr(cursors, "best_engine", lambda: request.param)
+    monkeypatch.setattr(cursors, "_engine", lambda: request.param)
 
 
 class DealtLikeAPlayout(Match):
@@ -124,6 +127,23 @@ def test_a_finished_cursor_has_winners_and_takes_no_move(cucumber, engine):
         cursor.push(0)
     with pytest.raises(TypeError, match="cannot be pickled"):
         pickle.dumps(cursor)
+
+
+@pytest.mark.parametrize("engine", ["python"], indirect=True)
+def test_an_interrupted_move_leaves_the_position_as_it_was(cucumber, engine, monkeypatch):
+    cursor = cucumber.cursor(1)
+    monkeypatch.setattr(Dice, "draw", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        while True:
+            before = cursor.legal(), cursor["hand"], cursor["score"], 1
+            cursor.push(before[0][0])
+    assert (cursor.legal(), cursor["hand"], cursor["score"], cursor.round) == before
+
+
+def test_a_cursor_outlives_the_game_that_made_it(engine):
+    cursor = trickrules.loads(NAMESAKES.replace("0..4", "0..5")).cursor()
+    gc.collect()
+    assert len(play_out(cursor)) == 2 * len(cursor.winners) > 0
 
 
 FAILING = f"""{HEAD}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Sequence
+from functools import cache
 from operator import index
 from typing import Any, NoReturn, Self, SupportsIndex
 
@@ -17,6 +18,8 @@ from trickrules.engine.state import State, at
 from trickrules.errors import IllegalMove, Refusal, RuleFailure
 
 _new = object.__new__
+_engine = cache(best_engine)
+"""A search makes many cursors, and looking for llvmlite takes longer than making one."""
 
 
 class Cursor:
@@ -137,7 +140,7 @@ def why_not_id(state: State, id: int) -> Refusal:
 
 def cursor(match: Match, position: Sequence[int] | None, seed: int | None) -> Cursor:
     """At a position, or else at the start of a new match."""
-    holder = match.runtime.holder(best_engine())
+    holder = match.runtime.holder(_engine())
     memory = holder.new(position or (), splitmix.start(_key(seed), 0))
     made = _new(Cursor)._hold(match, holder, memory)
     if position is None:

@@ -40,7 +40,7 @@ def legal_id(moves: Moves, row: Words, index: int) -> int:
 
 
 class Holder(Protocol):
-    """Keeps a row, a spare row and dice in one object, its *memory*."""
+    """Keeps a row and dice in one object, its *memory*."""
 
     stride: int
     """How many of the `cells` a slot takes. The first holds a number whole."""
@@ -62,7 +62,7 @@ class Holder(Protocol):
     def begin(self, memory: Any, key: int, /) -> int: ...
 
 
-_Memory = tuple[Any, Any, Dice]
+_Memory = tuple[Any, Dice]
 
 
 class PythonHolder:
@@ -74,10 +74,10 @@ class PythonHolder:
         self._moves, self._machine, self._listing = moves, moves.machine, listing
 
     def new(self, position: Sequence[int], state: int) -> _Memory:
-        return self._machine.row(position), self._machine.row(), Dice(state)
+        return self._machine.row(position), Dice(state)
 
     def copy(self, memory: _Memory) -> _Memory:
-        return self.new(memory[0], memory[2].state)
+        return self.new(memory[0], memory[1].state)
 
     def cells(self, memory: _Memory) -> Any:
         return memory[0]
@@ -91,7 +91,16 @@ class PythonHolder:
     def push(self, memory: _Memory, id: Any, /) -> int:
         if isinstance(id, bool) or not hasattr(id, "__index__"):
             return ILLEGAL
-        return push(self._moves, *memory, id.__index__())
+        return self._at_once(push, memory, id.__index__())
 
     def begin(self, memory: _Memory, key: int, /) -> int:
-        return begin(self._moves, *memory, key)
+        return self._at_once(begin, memory, key)
+
+    def _at_once(self, routine: Callable[..., int], memory: _Memory, number: int) -> int:
+        """Ctrl-C or another thread can cut in here, and must not meet half a move."""
+        row, dice = memory
+        changed = row.copy()
+        result = routine(self._moves, changed, row.copy(), dice, number)
+        if result == -1:
+            row[:] = changed
+        return result
