@@ -1,3 +1,4 @@
+import copy
 import math
 import pickle
 import random
@@ -138,6 +139,27 @@ def test_a_seed_gives_the_deals_of_game_start_and_later_resets_give_new_ones():
     assert table.game_state["hand"] != table.game.start(seed=7)["hand"]
     table.reset(options={"deals": [{0: "AS"}]})
     assert table.game.card("AS") in table.view("player_0").hand
+
+
+@pytest.mark.parametrize("copier", [copy.copy, copy.deepcopy])
+def test_a_copy_plays_on_without_moving_the_original(copier):
+    table = env("cucumber")
+    table.reset(seed=1)
+    state, seen = table.game_state, table.last()[0]
+    twin, move = copier(table), state.moves[0]
+    twin.step(move.id)
+    after = state.apply(move)
+    assert (twin.game_state, table.game_state) == (after, state)
+    assert np.array_equal(twin.last()[0]["observation"], twin.encoder.encode(after.view(1)))
+    assert np.array_equal(table.last()[0]["observation"], seen["observation"])
+
+
+def test_resets_after_a_seed_of_zero_follow_from_it():
+    table, seeds = env("cucumber"), random.Random(0)
+    table.reset(seed=0)
+    for _ in range(2):
+        table.reset()
+        assert table.game_state.seed == seeds.getrandbits(256)
 
 
 def test_partners_share_the_win_and_the_others_share_the_loss():

@@ -3,6 +3,7 @@
 import os
 import random
 from collections.abc import Callable, Sequence
+from copy import copy
 from operator import index
 from typing import Any, Literal
 
@@ -19,10 +20,10 @@ from pettingzoo import AECEnv
 from trickrules.bots._play import MAX_DECISIONS
 from trickrules.diagnostics import printable
 from trickrules.engine.cards import Move
-from trickrules.engine.game import Game, load
+from trickrules.engine.game import Game
 from trickrules.engine.state import State
 from trickrules.engine.view import View
-from trickrules.rl._episodes import checked_length, shares
+from trickrules.rl._episodes import checked_length, loaded, shares
 from trickrules.rl._observation import Encoder
 from trickrules.rl._table import NO_MATCH, Table
 
@@ -51,8 +52,7 @@ def env(
     >>> table.agent_selection, int(observation["action_mask"].sum())
     ('player_0', 7)
     """
-    loaded = game if isinstance(game, Game) else load(game)
-    return Env(loaded, payoff=payoff, max_decisions=max_decisions, render_mode=render_mode)
+    return Env(loaded(game), payoff=payoff, max_decisions=max_decisions, render_mode=render_mode)
 
 
 _share_of_the_win = shares
@@ -108,7 +108,8 @@ class Env(AECEnv):  # type: ignore[misc]
         }
         self._seats = _Seats((agent, seat) for seat, agent in enumerate(self.possible_agents))
         self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
-        self._seeds: random.Random | None = None
+        self._seeds: random.Random | int | None = None
+        """The last seed given, until a generator is needed: seeding one is slow."""
 
     @property
     def game_state(self) -> State:
@@ -133,8 +134,10 @@ class Env(AECEnv):  # type: ignore[misc]
         Later resets without a seed deal new cards, which follow from the last seed given.
         """
         if seed is not None:
-            self._seeds = random.Random(index(seed))
-        elif self._seeds:
+            self._seeds = index(seed)
+        elif self._seeds is not None:
+            if isinstance(self._seeds, int):
+                self._seeds = random.Random(self._seeds)
             seed = self._seeds.getrandbits(256)
         self._table.start(seed, options)
         self._totals = self._totals_at(self._table.state)
@@ -205,6 +208,8 @@ class Env(AECEnv):  # type: ignore[misc]
             if state := saved.pop("_state", None):
                 self._table.resume(state)
         self.__dict__.update(saved)
+        # `copy.copy` comes this way too, and a step of the copy must not move the original.
+        self._table = copy(self._table)
 
     def _totals_at(self, state: State) -> list[float]:
         totals = [float(total) for total in (self._payoff or shares)(state)]

@@ -2,13 +2,16 @@ import copy
 import sys
 import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import trickrules
 from trickrules import _extras
-from trickrules.rl import Batch
+from trickrules.backends.routines import Moves
+from trickrules.rl import Batch, Encoder
 
 HEAD = 'game Tiny "A tiny game"\nplayers 3\ndeck french\n'
 GUESS = f"""{HEAD}round:
@@ -69,7 +72,7 @@ def test_the_winners_share_one_and_a_finished_match_restarts(engine):
 def test_a_seed_fixes_the_deals_and_each_match_has_its_own():
     game = trickrules.load("julepe")
     assert same(arrays(played(game, 4, 1, 30)), arrays(played(game, 4, np.int64(1), 30)))
-    batches = (Batch(game, 4, seed=seed) for seed in (1, 2, None, None))
+    batches = (Batch("julepe", 4, seed=seed) for seed in (1, 2, None, None))
     assert len({batch.state(i)["hand"] for batch in batches for i in range(4)}) == 16
 
 
@@ -125,6 +128,34 @@ def test_writing_over_the_arrays_harms_no_match(engine):
     assert same(arrays(batch), arrays(twin))
 
 
+@pytest.mark.parametrize("form", [">i2", "u8", "i1"])
+def test_actions_may_be_any_array_of_integers(form):
+    batch = Batch(trickrules.loads(GUESS), 2)
+    actions = np.array([2, 0, 1], form)[::-2]
+    actions.flags.writeable = False
+    batch.step(actions)
+    assert [batch.state(i)["total"][0] for i in range(2)] == [6, 3]
+
+
+@pytest.mark.parametrize("engine", ["python"], indirect=True)
+def test_a_step_that_is_interrupted_half_way_is_not_built_on(engine, monkeypatch):
+    batch = Batch(trickrules.loads(GUESS), 2)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Moves, "mark", Mock(side_effect=KeyboardInterrupt))
+        batch.step([1, 1])
+    for call in (lambda: batch.step([1, 1]), lambda: batch.state(1)):
+        with pytest.raises(RuntimeError, match="interrupted half way"):
+            call()
+
+
+def test_two_threads_on_one_batch_take_turns(engine):
+    batch = Batch(trickrules.loads(ENDLESS), 4)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(batch.step, [[0, 1, 2, 0], [1, 2, 0, 1]] * 50))
+    first, second = ([move.id for _, move in batch.state(i).history] for i in range(2))
+    assert (len(first), sum(first), second) == (100, 50, [id + 1 for id in first])
+
+
 def test_a_wrong_call_is_named():
     game = trickrules.loads(GUESS)
     batch = Batch(game, 2)
@@ -142,8 +173,10 @@ def test_a_wrong_call_is_named():
         Batch(game, 0)
     with pytest.raises(ValueError, match="max_decisions"):
         Batch(game, 1, max_decisions=0)
+    with pytest.raises(TypeError, match="a name or a path"):
+        Batch(game.start(), 1)
     with pytest.raises(TypeError, match="needs a Game"):
-        Batch("hearts", 1)
+        Encoder("hearts")
 
 
 def test_a_rule_that_fails_ends_one_match_and_the_others_go_on(engine):

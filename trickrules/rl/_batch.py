@@ -21,7 +21,7 @@ from trickrules.engine.state import State, begin, replay
 from trickrules.errors import IllegalMove
 from trickrules.ir.program import Program
 from trickrules.rl import _stepping
-from trickrules.rl._episodes import check_has_moves, checked_length
+from trickrules.rl._episodes import GameOrName, check_has_moves, checked_length, loaded, never_asked
 from trickrules.rl._observer import KEPT_GAMES, observer_of, workshop_of
 from trickrules.rl._stepping import Matches
 
@@ -32,11 +32,11 @@ _FIRST_LOG: Final = 256
 class Batch:
     """`size` matches of one game, each seen by the seat that is to move in it.
 
+    `game` is a `Game`, or whatever `load` takes.
     The arrays are ready at once, and `step` rewrites them in place, so copy any that you keep.
     A match that ends, or reaches `max_decisions` moves, makes way for a new one in the same step.
 
-    >>> import trickrules
-    >>> batch = Batch(trickrules.load("cucumber"), 100, seed=1)
+    >>> batch = Batch("cucumber", 100, seed=1)
     >>> batch.observation.shape, batch.mask.shape, batch.reward.shape
     ((100, 1163), (100, 52), (100, 4))
     >>> batch.step(batch.mask.argmax(axis=1))
@@ -46,17 +46,16 @@ class Batch:
 
     def __init__(
         self,
-        game: Game,
+        game: GameOrName,
         size: int,
         *,
         seed: int | None = None,
         max_decisions: int = _limits.DECISIONS,
     ) -> None:
-        if not isinstance(game, Game):
-            raise TypeError(f"a batch needs a Game, as `trickrules.load` gives, not {game!r}")
         size, longest = index(size), min(checked_length(max_decisions), _limits.INT_MAX)
         if size < 1:
             raise ValueError(f"a batch needs at least 1 match, not {size}")
+        game = loaded(game)
         check_has_moves(game)
         self._game, self._lock = game, threading.Lock()
         self._key = splitmix.key(secrets.randbits(256) if seed is None else index(seed))
@@ -143,6 +142,7 @@ class Batch:
             wanted = f"one id for each match, in the shape {self._actions.shape}"
             raise ValueError(f"actions must have {wanted}, not {ids.shape}")
         with self._lock:
+            self._check_is_whole()
             self._actions[:] = ids
             self._record()
             if (row := self._step()) >= 0:
@@ -160,6 +160,7 @@ class Batch:
         if not -len(self) <= index(i) < len(self):
             raise IndexError(f"there is no match {i}: the matches are 0..{len(self) - 1}")
         with self._lock:
+            self._check_is_whole()
             return self._state(index(i) % len(self))
 
     def __len__(self) -> int:
@@ -170,6 +171,10 @@ class Batch:
 
     def __reduce__(self) -> Any:
         raise TypeError("a Batch cannot be pickled or copied: make one in each process")
+
+    def _check_is_whole(self) -> None:
+        if self._matches.notes[_stepping.HALF_DONE]:
+            raise RuntimeError("a step of this batch was interrupted half way: make a new Batch")
 
     def _record(self) -> None:
         """Log the actions before they are made, so that Ctrl-C cannot come between the two."""
@@ -198,8 +203,7 @@ class Batch:
         if row < 0:
             return None
         if site < 0:
-            many = f"{_stepping.TRIES:,} matches of {self._game.name} in a row"
-            return ValueError(f"{many} ended before anyone had a move to make")
+            return never_asked(self._game, "anyone")
         failure = self._matches.moves.machine.failure(site)
         failure.add_note(f"This happened in match {row} of the batch.")
         return failure

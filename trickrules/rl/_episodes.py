@@ -1,11 +1,26 @@
 """What all the environments agree on: their actions, their length and their rewards."""
 
+import os
 from operator import index
-from typing import Any
+from typing import Any, Final, TypeAlias
 
 from trickrules.engine.cards import Move
-from trickrules.engine.game import Game
+from trickrules.engine.game import Game, load
 from trickrules.engine.state import State
+
+GameOrName: TypeAlias = Game | str | os.PathLike[str]
+
+TRIES: Final = 1000
+"""How many matches in a row may end, or fail, before their first decision."""
+
+
+def loaded(game: GameOrName) -> Game:
+    return game if isinstance(game, Game) else load(game)
+
+
+def never_asked(game: Game, who: str) -> ValueError:
+    many = f"{TRIES:,} matches of {game.name} in a row"
+    return ValueError(f"{many} ended before {who} had a move to make")
 
 
 def share(winners: int, seat: int, seats: int) -> float:

@@ -1,6 +1,5 @@
 """One seat of a game as a Gymnasium environment."""
 
-import os
 from collections.abc import Iterable
 from operator import index
 from typing import Any, TypeAlias
@@ -14,18 +13,17 @@ from numpy.typing import NDArray
 from trickrules import _limits, ir
 from trickrules.bots import Bot
 from trickrules.engine.cards import Move
-from trickrules.engine.game import Game, load
+from trickrules.engine.game import Game
 from trickrules.engine.state import State
 from trickrules.errors import IllegalMove
-from trickrules.rl._episodes import checked_length, shares
-from trickrules.rl._stepping import TRIES
+from trickrules.rl._episodes import TRIES, GameOrName, checked_length, loaded, never_asked, shares
 from trickrules.rl._table import NO_MATCH, Table
 
 _Vector: TypeAlias = NDArray[np.float32]
 
 
 def gym_env(
-    game: Game | str | os.PathLike[str],
+    game: GameOrName,
     *,
     opponents: Bot | Iterable[Bot] | None = None,
     seat: int = 0,
@@ -43,8 +41,7 @@ def gym_env(
     >>> reward, terminated, len(table.game_state["hand"][0])
     (0.0, False, 6)
     """
-    loaded = game if isinstance(game, Game) else load(game)
-    return GymEnv(loaded, opponents=opponents, seat=seat, max_decisions=max_decisions)
+    return GymEnv(loaded(game), opponents=opponents, seat=seat, max_decisions=max_decisions)
 
 
 class GymEnv(gymnasium.Env[_Vector, Any]):
@@ -101,14 +98,12 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
         super().reset(seed=None if seed is None else index(seed))
         table, self._has_ended = self._table, True
         for _ in range(TRIES):
-            dealt_by = int.from_bytes(self.np_random.bytes(32)) if seed is None else seed
-            table.start(dealt_by, options)
+            table.start(self._new_seed() if seed is None else seed, options)
             self._decisions, seed = 0, None
             self._let_the_others_move()
             if not self._has_ended:
                 return self._look()
-        many = f"{TRIES:,} matches of {self.game.name} in a row"
-        raise ValueError(f"{many} ended before seat {self._seat} had a move to make")
+        raise never_asked(self.game, f"seat {self._seat}")
 
     def step(self, action: int | Move) -> tuple[_Vector, float, bool, bool, dict[str, Any]]:
         """Make the learner's move, and then the others' until it is the learner's turn again."""
@@ -128,6 +123,10 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
         reward = shares(table.state)[self._seat] if over else 0.0
         return observation, reward, over, self._has_ended and not over, info
 
+    def _new_seed(self) -> int:
+        # The generator's own `bytes` takes as long as a deal.
+        return int.from_bytes(self.np_random.bit_generator.random_raw(4).astype(">u8"))
+
     def _let_the_others_move(self) -> None:
         # If a bot or a rule raises, the episode cannot go on.
         table, self._has_ended = self._table, True
@@ -138,9 +137,7 @@ class GymEnv(gymnasium.Env[_Vector, Any]):
             if self._bots:
                 table.slots = table.after_move(self._bots[turn].choose(table.state.view(turn)))
             else:
-                moves = table.state.moves
-                move = moves[int(self.np_random.random() * len(moves))]
-                table.slots = table.after(move.id, "an opponent")
+                table.slots = table.after_random(self.np_random.random())
             self._decisions += 1
 
     def _look(self) -> tuple[_Vector, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """One observation at a time, from a position that the Python engine holds as a list."""
 
 from collections.abc import Callable
+from functools import partial
 from struct import Struct
 from typing import Any, TypeAlias
 
@@ -50,7 +51,7 @@ def looker(game: Game) -> Look:
     load = _loader(row, range(runtime.program.size, observer.watched.first))
 
     def look(slots: Slots, seat: int) -> Seen:
-        load(slots)
+        load(*slots)
         watcher[0] = seat
         write()
         return {"observation": vector.copy(), "action_mask": mask.copy()}
@@ -58,17 +59,18 @@ def looker(game: Game) -> Look:
     return look
 
 
-def _loader(row: Words, extras: range) -> Callable[[Slots], None]:
-    """What copies a position into a row. Its `extras` are not numbers, and are never read."""
+def _loader(row: Words, extras: range) -> Callable[..., None]:
+    """What copies a position's slots into a row. Its `extras` are not numbers, and are not read."""
     if not isinstance(row, Packed):
-        return lambda slots: copy(row, 0, slots, 0, len(slots))
+        return lambda *slots: copy(row, 0, slots, 0, len(slots))
     data, limbs = row.data, row.limbs
     if limbs == 1:
-        # `?` takes any object, and seven bytes of padding make it up to a word.
-        pack = Struct(f"{extras.start}q{'?7x' * len(extras)}{len(row) - extras.stop}q").pack_into
-        return lambda slots: pack(data, 0, *slots)
+        # `n` is a word wherever llvmlite runs, and is packed sooner than `q`. `?` takes any object,
+        # and seven bytes of padding make it up to a word.
+        form = Struct(f"{extras.start}n{'?7x' * len(extras)}{len(row) - extras.stop}n")
+        return partial(form.pack_into, data, 0)
 
-    def load(slots: Slots) -> None:
+    def load(*slots: Any) -> None:
         numbers = [*slots[: extras.start], *[0] * len(extras), *slots[extras.stop :]]
         data[:] = Packed.of(numbers, limbs).data
 

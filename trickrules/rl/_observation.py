@@ -34,6 +34,8 @@ class Encoder:
     """
 
     def __init__(self, game: Game) -> None:
+        if not isinstance(game, Game):
+            raise TypeError(f"an encoder needs a Game, as `trickrules.load` gives, not {game!r}")
         self._game, self._layout = game, Layout(game)
 
     @property

@@ -6,18 +6,17 @@ from attrs import frozen
 
 from trickrules import ir
 from trickrules.backends.routines import Bytes, Dice, Ints, Moves, Rows, Singles, Words, clear
-from trickrules.rl._episodes import share
+from trickrules.rl._episodes import TRIES, share
 from trickrules.rl._observer import Observer
-
-TRIES: Final = 1000
-"""How many matches in a row may end, or fail, before their first decision."""
 
 # The places in `Matches.notes`.
 STEPS: Final = 0
 FAILED_ROW: Final = 1
 FAILED_SITE: Final = 2
 """`NONE` if the row failed because none of its matches came to a decision."""
-NOTES: Final = 3
+HALF_DONE: Final = 3
+"""Only Python can be stopped in the middle of a step."""
+NOTES: Final = 4
 
 
 @frozen(eq=False)
@@ -60,6 +59,7 @@ class Matches:
             self.choices[index] = self.moves.find(self.rows[index], self.actions[index])
             if self.choices[index] < 0:
                 return index
+        self.notes[HALF_DONE] = True
         self.notes[STEPS] += 1
         self.notes[FAILED_ROW] = ir.NONE
         clear(self.reward, 0, len(self.reward))
@@ -67,6 +67,7 @@ class Matches:
         for index in range(len(self.rows)):
             self._move(index, self.rows[index])
             self._show(index)
+        self.notes[HALF_DONE] = False
         return ir.NONE
 
     def _move(self, index: int, row: Words) -> None:

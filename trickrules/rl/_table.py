@@ -80,6 +80,13 @@ class Table:
             function = function(slots, match, 0)
         return slots
 
+    def after_random(self, fraction: float) -> Slots:
+        """The position after the legal move that lies so far along the list."""
+        assert self._match is not None
+        # Listing moves does not mind the added slots, so they are not cut off.
+        moves = at(self._match, self.slots).moves
+        return self.after(moves[int(fraction * len(moves))].id, "a random player")
+
     def after_move(self, move: Move | str) -> Slots:
         """The same for all that `State.apply` takes, such as a whole choice of cards."""
         notation, slots = self._runtime.notation, self.slots.copy()
@@ -129,6 +136,15 @@ class Table:
                 self._code.run(offer.block, slots, self._match, element)
                 return True
         return False
+
+    def __copy__(self) -> "Table":
+        """A position never changes, so copies share it. Each has its own buffers to `look` with."""
+        twin = object.__new__(Table)
+        vars(twin).update({name: own for name, own in vars(self).items() if name != "look"})
+        return twin
+
+    def __deepcopy__(self, memo: object) -> "Table":
+        return self.__copy__()
 
     def __getstate__(self) -> tuple[Game, State | None]:
         return self.game, self.state if self.slots else None
