@@ -28,14 +28,14 @@ class NativeHolder:
     def __init__(self, moves: Moves) -> None:
         self._moves, self._machine = moves, moves.machine
         self.stride = limbs = moves.machine.workshop.limbs
+        self._row_bytes = len(moves.machine.row()) * limbs * 8
         self._address = calling.address(moves, limbs)
         built = _built_ins(limbs)
         self.legal, self.push, self.begin = built.legal, built.push, built.begin
 
     def new(self, position: Sequence[int], state: int) -> bytearray:
-        row = self._machine.row(position)
-        assert isinstance(row, Packed)
-        return bytearray(row.data) * 2 + _TAIL.pack(state, self._address)
+        row = bytearray(Packed.of(position, self.stride).data).ljust(self._row_bytes, b"\0")
+        return row * 2 + _TAIL.pack(state, self._address)
 
     def copy(self, memory: bytearray) -> bytearray:
         return memory.copy()
