@@ -28,6 +28,8 @@ PUBLIC = [
     ".testing.stateful",
 ]
 CONSTRUCTED = ("RandomBot", "SearchBot", "Encoder", ".Env", ".Batch", ".Draft")
+# These two defaults now depend on the `fast` extra. Without it they are the released numbers.
+SET_BY_THE_ENGINE = r"^(trickrules\.testing\.(?:check|diff)\(.*effort=)\d+"
 STAGES = {
     *("syntax", "rules", "ir", "compiler", "backends", "engine"),
     *("sampling", "present", "explore", "authoring", "editor"),
@@ -77,6 +79,8 @@ def surface(capsys):
 
 def keeps(line, released):
     """Whether a line is the released one, but perhaps for new keywords that have defaults."""
+    if line.endswith(options := ", **options)"):
+        line, released = (each.replace(options, ")") for each in (line, released))
     start, rest = released[:-1], line[len(released) - 1 :]
     if not released.endswith(")") or not line.startswith(start):
         return line == released
@@ -87,6 +91,7 @@ def keeps(line, released):
 
 def lost(lines):
     released = (line for path in RELEASED for line in path.read_text("utf-8").splitlines())
+    released = (re.sub(SET_BY_THE_ENGINE, r"\1None", line) for line in released)
     return [old for old in released if not any(keeps(line, old) for line in lines)]
 
 

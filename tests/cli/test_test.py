@@ -99,3 +99,5 @@ def test_lines_must_be_a_range_and_both_flags_need_mutate(run, capsys):
     with pytest.raises(SystemExit):
         run(FINE, "--mutate", "--lines", "9..3")
     assert "such as 40..55" in capsys.readouterr().err
+    code, _, errors = run(FINE, "--mutate", "--lines", "900", "--fail-under", "100")
+    assert code == 2 and f"ends at line {len(FINE.splitlines())}" in errors

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from itertools import takewhile
+from itertools import count, takewhile
 
 import pytest
 
@@ -107,9 +107,26 @@ def test_the_number_of_workers_changes_nothing():
 
 
 def test_a_budget_in_seconds_lifts_the_default_in_moves_but_not_a_given_one():
-    assert Budget.of(EFFORT, 2).moves == float("inf") and Budget.of(200_000, 2).moves == 200_000
+    assert Budget.of(EFFORT, seconds=2).moves == float("inf")
+    assert Budget.of(EFFORT, 200_000, seconds=2).moves == 200_000
     game, began = trickrules.loads(duel()), time.monotonic()
     assert diff(game, game, seconds=0.2) is None and time.monotonic() - began >= 0.2
+
+
+@pytest.mark.parametrize(("default", "released"), [(_check.EFFORT, 40_000), (EFFORT, 200_000)])
+def test_the_default_effort_is_the_released_one_unless_machine_code_raises_it(
+    monkeypatch, default, released
+):
+    assert Budget.of(default).moves == 3_000_000 and Budget.of(default, released).moves == released
+    monkeypatch.setattr(campaign, "best_engine", lambda: "python")
+    assert Budget.of(default).moves == released
+
+
+def test_diff_says_how_many_setups_it_had_no_time_for(monkeypatch, capsys):
+    # Each look at this clock takes ten seconds. Agram has four table sizes and one variant.
+    monkeypatch.setattr(campaign, "monotonic", count(step=10).__next__)
+    assert main(["diff", "agram", "agram", "--seconds", "1"]) == 0
+    assert "1 setup (no time was left for 4 more)" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("seconds", [1, 1_000])

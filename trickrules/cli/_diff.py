@@ -36,11 +36,13 @@ def run(args: argparse.Namespace) -> int:
         if name == "players" or (not same and (name in ours or name not in theirs))
     }
     given_b = {name: value for name, value in given.items() if name in theirs or name not in ours}
-    pairs = _diff.pairs_of(load(first, **given_a), given_a, load(second, **given_b), given_b)
+    pairs = _diff.Pairs(load(first, **given_a), given_a, load(second, **given_b), given_b)
     if args.exhaustive:
         return _exhaustive.diff(*next(pairs), args)
     with _search.budget(args, _diff.EFFORT) as budget:
         found = _diff.compare(pairs, args.seed, budget)
+    if not found.difference:
+        found.looked.untried = len(pairs.waiting)
     looked = _search.played(found.looked, args.seed)
     if found.difference:
         was_played = found.difference.kind not in ("deck", "table")

@@ -18,8 +18,8 @@ _MOST_GAPS: Final = 20
 def add_arguments(parser: argparse.ArgumentParser, default: Effort) -> None:
     add = parser.add_argument
     add("--seed", type=int, default=0, metavar="N", help="try other matches")
-    text = f"about how many moves to play (default {default.fast:,}; {default:,} without `fast`)"
-    add("--effort", type=positive, metavar="MOVES", help=text)
+    usual = f"default {default.fast:,}; {default.slow:,} without `fast`"
+    add("--effort", type=positive, metavar="MOVES", help=f"about how many moves to play ({usual})")
     add(
         "--seconds",
         type=positive,
@@ -37,7 +37,7 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def budget(args: argparse.Namespace, default: Effort) -> Iterator[Budget]:
     """With a progress bar for as long as it lasts."""
-    asked = Budget.of(args.effort or default, args.seconds, args.workers)
+    asked = Budget.of(default, args.effort, args.seconds, args.workers)
     with progress_bar("Searching") as show:
         yield evolve(asked, progress=show)
 
@@ -77,7 +77,7 @@ def handicap(default: Effort) -> str:
         return ""
     return (
         f"Without the `fast` extra the search runs in Python, and by default makes "
-        f"{default:,} moves in place of {default.fast:,}."
+        f"{default.slow:,} moves in place of {default.fast:,}."
     )
 
 

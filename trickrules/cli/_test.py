@@ -44,7 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _lines(text: str) -> range:
     found = re.fullmatch(r"([0-9]{1,9})(?:\.\.([0-9]{1,9}))?", text)
-    if not found or not (lines := range(int(found[1]), int(found[2] or found[1]) + 1)):
+    lines = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+    if not lines or lines.stop == 1:
         raise argparse.ArgumentTypeError(f"give a line, or lines such as 40..55, not {text!r}")
     return lines
 
@@ -62,6 +63,9 @@ def run(args: argparse.Namespace) -> int:
         raise WrongCall("--exhaustive is for the invariants, so leave out --examples")
     _exhaustive.check_arguments(args)
     game = _common.game_of(args)
+    own = internals.sources(game).files[0]
+    if args.lines and args.lines.start > (last := len(own.text.removesuffix("\n").split("\n"))):
+        raise WrongCall(f"--lines begins at {args.lines.start}, but {own.name} ends at line {last}")
     sound = _examples(game)
     if not args.examples:
         sound &= (_exhaustive.test if args.exhaustive else _play)(game, args)

@@ -87,13 +87,23 @@ class Search:
     failures: dict[str, Failure] = Factory(dict)
 
 
-def check(game: Ruleset, /, *, seed: int = 0, effort: int = EFFORT, **options: Any) -> None:
+def check(
+    game: Ruleset,
+    /,
+    *,
+    seed: int = 0,
+    effort: int | None = None,
+    seconds: float | None = None,
+    workers: int | None = None,
+    **options: int | bool | str,
+) -> None:
     """Run a ruleset's examples and invariants, and the laws that hold for any game.
 
     A `Game` is played just as it was loaded. A bundled name or a path is played at every table
     size and with every variant, but for the `options` given. The search stops after about
-    `effort` moves, or after `seconds=`. With neither, the `fast` extra raises that to 3,000,000
-    moves. `workers=` threads share it. If the ruleset has an option of either name, that is meant.
+    `effort` moves, or after `seconds`. With neither, it makes 3,000,000 moves with the `fast` extra
+    and 40,000 without. `workers` threads share it; the default is one. If the ruleset at a name or
+    path has an option called `seconds` or `workers`, the argument sets that option instead.
     Raises `CheckFailed`, an `AssertionError`, with each failure shrunk to an example.
 
     >>> import trickrules
@@ -101,11 +111,14 @@ def check(game: Ruleset, /, *, seed: int = 0, effort: int = EFFORT, **options: A
     >>> check(trickrules.load("cucumber", players=3), effort=2_000)
     """
     __tracebackhide__ = True
-    named = [name for name in ("seconds", "workers") if name in options]
-    own = load(game).option_info if named and not isinstance(game, Game) else {}
-    limits: dict[str, Any] = {name: options.pop(name) for name in named if name not in own}
+    asked = {"seconds": seconds, "workers": workers}
+    limits: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
+    if limits and not isinstance(game, Game):
+        # An option could have such a name before these arguments existed.
+        own = load(game, **options).option_info
+        options |= {name: limits.pop(name) for name in asked if name in limits and name in own}
     loaded, given = setups.resolve(game, options)
-    found = search(loaded, given, seed, Budget.of(effort, **limits))
+    found = search(loaded, given, seed, Budget.of(EFFORT, effort, **limits))
     if failures := (*failed_examples(loaded), *found.failures.values()):
         raise CheckFailed(failures)
 

@@ -1,8 +1,8 @@
 """Answers "what does my change really do?" by playing two games on the same deals."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import Final
 
 from attrs import Factory, frozen
@@ -67,14 +67,14 @@ def diff(
     /,
     *,
     seed: int = 0,
-    effort: int = EFFORT,
+    effort: int | None = None,
     seconds: float | None = None,
-    workers: int = 1,
+    workers: int | None = None,
 ) -> Difference | None:
     """The first difference in turn, legal moves, shared variables, chips or winners, shrunk.
 
-    `None` means that none was found in about `effort` moves, or in `seconds`. With neither, the
-    `fast` extra raises that to 3,000,000 moves. `workers` threads share the search.
+    `None` means that none was found in about `effort` moves, or in `seconds`. With neither, it
+    makes 3,000,000 moves with the `fast` extra and 200,000 without. `workers` threads share them.
     Two `Game`s are played just as they were loaded. Two names or paths are played at every table
     size and with every variant that both have.
 
@@ -84,10 +84,10 @@ def diff(
     >>> diff(trickrules.load("cucumber"), same, effort=2_000) is None
     True
     """
-    budget = Budget.of(effort, seconds, workers)
+    budget = Budget.of(EFFORT, effort, seconds, workers)
     if isinstance(a, Game) or isinstance(b, Game):
         return compare([(beside(a, b), beside(b, a))], seed, budget).difference
-    return compare(pairs_of(load(a), {}, load(b), {}), seed, budget).difference
+    return compare(Pairs(load(a), {}, load(b), {}), seed, budget).difference
 
 
 def beside(ruleset: Ruleset, other: Ruleset) -> Game:
@@ -97,23 +97,40 @@ def beside(ruleset: Ruleset, other: Ruleset) -> Game:
     return load(ruleset, players=other.seat_count)
 
 
-def pairs_of(a: Game, given_a: Options, b: Game, given_b: Options) -> Iterator[tuple[Game, Game]]:
-    """The games at each table size and with each switch that both have and neither was given."""
-    sizes = [n for n in a.seat_counts if n in b.seat_counts]
-    if a.seat_count != b.seat_count and sizes:
-        size = next(n for n in (a.seat_count, b.seat_count, *sizes) if n in sizes)
-        a, b = (_resized(a, given_a, size), _resized(b, given_b, size))
-    yield a, b
-    for change in islice(setups.Plan.of(a, {}).singles(), 1, None):
-        if change.keys() & {*given_a, *given_b}:
-            continue
-        if all(name == "players" or a.options[name] == b.options.get(name) for name in change):
+class Pairs(Iterator[tuple[Game, Game]]):
+    """The games at each table size and with each switch that both have and neither was given.
+
+    Each pair is compiled only when its turn comes.
+    """
+
+    def __init__(self, a: Game, given_a: Options, b: Game, given_b: Options) -> None:
+        sizes = [n for n in a.seat_counts if n in b.seat_counts]
+        if a.seat_count != b.seat_count and sizes:
+            size = next(n for n in (a.seat_count, b.seat_count, *sizes) if n in sizes)
+            a, b = (_resized(a, given_a, size), _resized(b, given_b, size))
+
+        def is_shared(name: str, value: object) -> bool:
+            if name in given_a or name in given_b:
+                return False
+            return value in sizes if name == "players" else a.options[name] == b.options.get(name)
+
+        changes = islice(setups.Plan.of(a, {}).singles(), 1, None)
+        shared = (each for each in changes if all(starmap(is_shared, each.items())))
+        self._a, self._b, self._given = a, b, (given_a, given_b)
+        self.waiting: deque[Options] = deque([{}, *shared])
+        """The changes that make the pairs still to come."""
+
+    def __next__(self) -> tuple[Game, Game]:
+        while self.waiting:
+            if not (change := self.waiting.popleft()):
+                return self._a, self._b
             ours, theirs = (
                 setups.variation(game, {"players": game.seat_count, **given, **change})
-                for game, given in ((a, given_a), (b, given_b))
+                for game, given in zip((self._a, self._b), self._given, strict=True)
             )
             if ours and theirs:
-                yield ours, theirs
+                return ours, theirs
+        raise StopIteration
 
 
 def _resized(game: Game, given: Options, size: int) -> Game:

@@ -136,7 +136,7 @@ def prove_same(a: Ruleset, b: Ruleset, /, *, max_positions: int | None = None) -
     if isinstance(a, Game) or isinstance(b, Game):
         one, other = _diff.beside(a, b), _diff.beside(b, a)
     else:
-        one, other = next(_diff.pairs_of(load(a), {}, load(b), {}))
+        one, other = next(_diff.Pairs(load(a), {}, load(b), {}))
     names = _diff.names_of(one, other)
     if plain := _diff.before_play(one, other, names):
         raise GamesDiffer(plain)

@@ -15,13 +15,13 @@ from math import inf
 from random import Random
 from threading import Event
 from time import monotonic
-from typing import Final, Self
+from typing import Final
 
 from attrs import Factory, define, frozen
 
-from trickrules import _extras
 from trickrules._waiting import finishes
 from trickrules.backends.batch import Engine
+from trickrules.backends.playouts import best_engine
 from trickrules.explore.guided.arena import ANYWHERE, Arena, Scope
 from trickrules.explore.guided.gaps import Reach
 from trickrules.explore.guided.outing import Find, Outing
@@ -48,22 +48,19 @@ _is_warm = Event()
 
 
 def is_fast() -> bool:
-    return _extras.installed("llvmlite")
+    return best_engine() == "native"
 
 
-class Effort(int):
-    """A default budget in moves. The number itself is for Python; machine code gets `fast`."""
+@frozen(kw_only=True)
+class Effort:
+    """A default budget in moves, with the `fast` extra and without it."""
 
     fast: int
-
-    def __new__(cls, slow: int, fast: int) -> Self:
-        self = super().__new__(cls, slow)
-        self.fast = fast
-        return self
+    slow: int
 
     @property
     def moves(self) -> int:
-        return self.fast if is_fast() else int(self)
+        return self.fast if is_fast() else self.slow
 
 
 @frozen
@@ -77,9 +74,15 @@ class Budget:
     """Told now and then what share of the budget is spent."""
 
     @classmethod
-    def of(cls, effort: int, seconds: float | None = None, workers: int = 1) -> "Budget":
-        """From a caller's arguments. With `seconds`, a default `Effort` is no limit."""
-        checked_effort(effort)
+    def of(
+        cls,
+        default: Effort,
+        effort: int | None = None,
+        seconds: float | None = None,
+        workers: int | None = None,
+    ) -> "Budget":
+        """From a caller's arguments. The `default` is for a caller who sets neither limit."""
+        workers = 1 if workers is None else workers
         if isinstance(seconds, bool) or not isinstance(seconds, int | float | None):
             raise TypeError(f"`seconds` is a number, not {seconds!r}")
         if seconds is not None and not 0 < seconds < inf:
@@ -88,9 +91,9 @@ class Budget:
             raise TypeError(f"`workers` is a number of threads, not {workers!r}")
         if workers < 1:
             raise ValueError(f"`workers` must be at least 1, not {workers}")
-        if not isinstance(effort, Effort):
-            return cls(effort, seconds or inf, workers)
-        return cls(inf if seconds else effort.moves, seconds or inf, workers)
+        if effort is not None:
+            return cls(checked_effort(effort), seconds or inf, workers)
+        return cls(inf if seconds else default.moves, seconds or inf, workers)
 
 
 @define
