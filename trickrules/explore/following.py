@@ -4,10 +4,14 @@ A seed alone will not do: it gives other hands once a ruleset deals in more step
 ranks otherwise, though neither need change the game.
 """
 
+from functools import reduce
+
 from trickrules.backends.python.runner import Slots
 from trickrules.engine import dealing, internals
+from trickrules.engine import state as states
 from trickrules.engine.game import Game
 from trickrules.engine.runtime import Match
+from trickrules.engine.state import State
 from trickrules.explore.traces import Target, Trace, target_of
 
 
@@ -41,6 +45,11 @@ class Following(Match):
         del waiting[:count]
         missing = count - cards.bit_count()
         return cards | dealing.take(order, source & ~cards, missing) if missing else cards
+
+
+def followed(game: Game, trace: Trace) -> State:
+    """Where a game stands after the cards and moves of another's trace, which it must allow."""
+    return reduce(State.apply, trace.moves, states.begin(Following(game, trace)))
 
 
 def shared_target(target: Target, other: Game) -> Target:

@@ -1,6 +1,8 @@
 """Writes a match as an `example` block, and tries the block as a user who pastes it would."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import product
 from typing import Any, Final
 
 from attrs import evolve
@@ -41,16 +43,31 @@ def write(
         for each in _with_cards_shown(trace)
         for skips in (True, False)
     ]
-    whole = next(filter(works, dict.fromkeys(drafts)), drafts[-1])
-    if not may_jump or (length := whole.count("\n")) <= _LONG:
-        return whole
-    jumps = dict.fromkeys(_block(title, [*jump, *ending]) for jump in _jumps(trace, ending))
-    return next((jump for jump in jumps if jump.count("\n") < length and works(jump)), whole)
+
+    def in_order() -> Iterator[str]:
+        for draft in drafts:
+            if may_jump and (length := draft.count("\n")) >= _LONG:
+                yield from (jump for jump in jumps() if jump.count("\n") < length)
+            yield draft
+
+    @cache
+    def jumps() -> list[str]:
+        return [_block(title, [*jump, *ending]) for jump in _jumps(trace, ending)]
+
+    # To try one is to compile it, so none is tried twice.
+    return next(filter(cache(works), in_order()), drafts[-1])
 
 
 def literal(trace: Trace, ending: Sequence[str]) -> str:
     """The example that is sure to play the very match, having no short cut."""
     return _block("Move by move", [*_opening(trace), *_moves(trace, skips=False), *ending])
+
+
+def moves_from(trace: Trace, start: int) -> list[str]:
+    """The lines for the moves of an example that begins at one of a match's states."""
+    rest = evolve(trace, states=trace.states[start:], moves=trace.moves[start:])
+    known = f"round_number == {round_of(rest.states[0])} and " if rest.states else ""
+    return [line.replace(known, "") for line in _moves(rest, skips=True)]
 
 
 def why_it_fails(game: Game, example: str) -> str | None:
@@ -108,8 +125,10 @@ def _with_cards_shown(trace: Trace) -> Iterator[Trace]:
         number = round_of(trace.states[max(len(trace.moves) - 1, 0)])
         fixed = [*trace.fixed, *[()] * (number - len(trace.fixed))]
         fixed[number - 1 : number] = trace.pinned().fixed[number - 1 : number] or [()]
-        for seed in dict.fromkeys((0, trace.seed)):
-            shown = replay(trace.game, seed, tuple(fixed), trace.moves)
+        # The last move may deal another round, whose cards seldom matter.
+        deals = dict.fromkeys((tuple(fixed[:number]), tuple(fixed)))
+        for cards, seed in product(deals, dict.fromkeys((0, trace.seed))):
+            shown = replay(trace.game, seed, cards, trace.moves)
             if _has_same_cards(shown, trace, number):
                 yield shown
     yield trace
@@ -172,12 +191,11 @@ def _jumps(trace: Trace, ending: Sequence[str]) -> Iterator[list[str]]:
         if first == 1:
             return
         start = next(at for at, state in enumerate(trace.states) if round_of(state) == first)
-        last = evolve(trace, states=trace.states[start:], moves=trace.moves[start:])
-        moves = [line.replace(f"round_number == {first} and ", "") for line in _moves(last, True)]
-        givens = list(_givens(last.states[0]))
+        moves, givens = moves_from(trace, start), list(_givens(trace.states[start]))
         # Only the seed can repeat a card that is dealt twice in the round.
-        for seed, dealt in ((0, trace.pinned()), (trace.seed, trace)):
-            fixed = ((),) * (first - 1) + dealt.fixed[first - 1 : reached]
+        dealings = (0, trace.pinned()), (trace.seed, trace)
+        for last, (seed, dealt) in product((first, reached), dealings):
+            fixed = ((),) * (first - 1) + dealt.fixed[first - 1 : last]
             yield [*_opening(evolve(trace, seed=seed, fixed=fixed), first), *givens, *moves]
 
 

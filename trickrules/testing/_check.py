@@ -14,8 +14,10 @@ from trickrules.engine import internals
 from trickrules.engine.game import Game, load
 from trickrules.errors import RulesetError
 from trickrules.explore import ending, examples, laws, setups, shrinking, writing
+from trickrules.explore.guided import cases
 from trickrules.explore.guided.arena import Arena
 from trickrules.explore.guided.campaign import Budget, Campaign, Effort, Looked
+from trickrules.explore.guided.outing import Find
 from trickrules.explore.setups import Options, Ruleset
 from trickrules.explore.steering import LONGEST, Steering
 from trickrules.explore.traces import Fault, Judge, Trace
@@ -162,7 +164,7 @@ def search(
         show(max(spent, _PYTHON_SHARE * min(result.looked.moves / effort, 1)))
         return spent
 
-    games = _in_python(game, given, seed, effort, time_spent, result)
+    games = _in_python(game, given, seed, budget, effort, time_spent, result)
     first = list(islice(games, 1 if budget.seconds < inf else None))
 
     def arenas() -> Iterator[Arena]:
@@ -181,8 +183,7 @@ def search(
     campaign = Campaign(seed, left, result.looked)
     for find in campaign.finds(arena for arena in arenas() if arena.sought):
         if find.name not in result.failures:
-            find = campaign.shortened(find)
-            case = shrinking.shrink(None, find.trace, find.fault, find.judge)
+            case = cases.shrunk(campaign.shortened(find), seed, budget)
             result.failures[find.name] = failure_of(find.name, *case, seed)
     return result
 
@@ -191,6 +192,7 @@ def _in_python(
     game: Game,
     given: Options,
     seed: int,
+    budget: Budget,
     effort: int,
     time_spent: Callable[[], float],
     result: Search,
@@ -215,10 +217,9 @@ def _in_python(
             result.failures.setdefault("loading", Failure("loading", diagnostic))
             continue
         if variation:
-            share = effort * 2 // (3 * len(planned)) + (0 if index else effort // 3)
-            _search_setup(
-                variation, random, max(share, 1), plan.must_end(options), seed, has_time, result
-            )
+            share = max(effort * 2 // (3 * len(planned)) + (0 if index else effort // 3), 1)
+            must_end = plan.must_end(options)
+            _search_setup(variation, random, share, must_end, seed, budget, has_time, result)
             yield variation
 
 
@@ -228,6 +229,7 @@ def _search_setup(
     effort: int,
     must_end: bool,
     seed: int,
+    budget: Budget,
     has_time: Callable[[], bool],
     result: Search,
 ) -> None:
@@ -242,8 +244,12 @@ def _search_setup(
             unfinished = trace
         for name, judge in judges.items():
             if name not in result.failures and (fault := judge(trace)):
-                patience = shrinking.EFFORT // (10 if name in _COSTLY else 1)
-                case = shrinking.shrink(steering, trace, fault, judge, patience)
+                if name in own or name == "no-failure":
+                    find = Find(name, Arena.for_faults(game), trace, fault, judge)
+                    case = cases.shrunk(find, seed, budget, steering=steering)
+                else:
+                    patience = shrinking.EFFORT // (10 if name in _COSTLY else 1)
+                    case = shrinking.shrink(steering, trace, fault, judge, patience)
                 result.failures[name] = failure_of(name, *case, seed)
         if not has_time():
             break

@@ -13,6 +13,7 @@ from trickrules.engine.game import Game, load
 from trickrules.engine.notation import words
 from trickrules.errors import OptionError
 from trickrules.explore import setups, shrinking, writing
+from trickrules.explore.guided import cases
 from trickrules.explore.guided.arena import Arena
 from trickrules.explore.guided.campaign import Budget, Campaign, Effort, Looked
 from trickrules.explore.setups import Options, Ruleset
@@ -185,8 +186,7 @@ def compare(
     campaign.looked.setups = len(campaign.tried)
     if find is None:
         return DiffSearch(next(iter(plain), None), campaign.looked, len(alike))
-    find = campaign.shortened(find)
-    case = shrinking.shrink(None, find.trace, find.fault, find.judge, shrink_effort)
+    case = cases.shrunk(campaign.shortened(find), seed, budget, shrink_effort)
     a, b = find.arena.games
     return DiffSearch(difference_of(a, b, *case), campaign.looked)
 

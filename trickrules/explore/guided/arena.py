@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import Lock
 from typing import Final, TypeAlias
 
@@ -19,6 +19,8 @@ from trickrules.explore.guided.sides import FAILED
 from trickrules.explore.steering import LONGEST
 from trickrules.explore.traces import Fault, Judge, Trace
 from trickrules.ir.program import Field, Site
+from trickrules.syntax import nodes, parse
+from trickrules.syntax.source import Source, Span
 
 Shared: TypeAlias = Sequence[tuple[Field, Field]]
 
@@ -36,6 +38,8 @@ class Scope:
     """A match to go on with."""
     patience: int = 0
     """If not 0, there is one hunt, which stops after so many moves bring no boundary closer."""
+    first_cards: bool = False
+    """Whether each move that takes a card takes the first that it may."""
 
 
 ANYWHERE: Final = Scope()
@@ -50,6 +54,8 @@ class Arena:
         self.games, self.sought, self.shared = games, sought, shared
         self._compiled: dict[tuple[Engine, bool], list[Moves]] = {}
         self._compiling = Lock()
+        self.pace = 0.0
+        """The seconds that a move took when Python last hunted here."""
 
     @classmethod
     def for_faults(cls, game: Game, known: Container[str] = ()) -> "Arena":
@@ -79,8 +85,8 @@ class Arena:
         """Of a second game, only the lines that the first lacks are watched."""
         first, *others = map(internals.program, self.games)
         return [
-            marks.mark(first, lambda site: site.kind in _WATCHED),
-            *(marks.mark(o, lambda s: s.kind in _WATCHED and self.is_changed(s)) for o in others),
+            marks.mark(first, _is_watched),
+            *(marks.mark(o, lambda s: _is_watched(s) and self.is_changed(s)) for o in others),
         ]
 
     def is_changed(self, site: Site) -> bool:
@@ -110,6 +116,20 @@ class Arena:
                     for game, marked in zip(self.games, self.marked, strict=True)
                 ]
             return self._compiled[key]
+
+
+def _is_watched(site: Site) -> bool:
+    """Not in a filter over a range: every number is tried, at great cost, whatever the play."""
+    start = site.span.start
+    return site.kind in _WATCHED and not any(
+        each.start <= start < each.end for each in _range_filters(site.span.source)
+    )
+
+
+@lru_cache(maxsize=16)
+def _range_filters(source: Source) -> list[Span]:
+    filters = (node for node in nodes.walk(*parse(source).items) if isinstance(node, nodes.Where))
+    return [each.condition.span for each in filters if isinstance(each.source, nodes.Range)]
 
 
 def _ended(trace: Trace) -> Fault | None:

@@ -32,6 +32,8 @@ _GLANCE: Final = 1_500
 """Moves. A first outing this short runs in Python, and spares an easy fault the compiling."""
 _WORTH_COMPILING: Final = 25_000
 """Moves in all. Python makes fewer in the time that it takes to compile the search itself."""
+_COMPILING: Final = 1.5
+"""Seconds. In a game with costly moves, even a small outing can take Python longer than that."""
 _FIRST_LAP: Final = 30_000
 """Moves for each setup."""
 _HEAD_START: Final = (120_000, 480_000)
@@ -196,8 +198,9 @@ class Campaign:
         for arena, size in whole if scope.patience else shared:
             # Two games lead in turn, since each may draw cards that the other cannot.
             leader = next(turns.setdefault(arena, count())) % len(arena.games)
+            leader = arena.games.index(scope.start.game) if scope.start else leader
             seed = random.getrandbits(62)
-            yield Outing(arena, seed, size, self._engine(size), leader, scope)
+            yield Outing(arena, seed, size, self._engine(arena, size), leader, scope)
 
     def _head_start(self) -> Iterator[int]:
         budget = self._budget
@@ -206,10 +209,14 @@ class Campaign:
             if is_early and size <= budget.moves / 4:
                 yield size
 
-    def _engine(self, size: int) -> Engine:
-        if is_fast() and size > _GLANCE and self._budget.moves >= _WORTH_COMPILING:
+    def _engine(self, arena: Arena, size: int) -> Engine:
+        """Both find the same, so this may go by the clock."""
+        if not is_fast():
+            return "python"
+        is_slow = size * arena.pace > _COMPILING
+        if is_slow or (size > _GLANCE and self._budget.moves >= _WORTH_COMPILING):
             _is_warm.set()
-        return "native" if is_fast() and _is_warm.is_set() and size > _GLANCE // 2 else "python"
+        return "native" if is_slow or (_is_warm.is_set() and size > _GLANCE // 2) else "python"
 
 
 def _sizes(

@@ -14,6 +14,7 @@ from attrs import evolve, frozen
 from trickrules import ir
 from trickrules.backends.instrument import ROUND_OVER
 from trickrules.ir.program import Program, Site, reachable
+from trickrules.ir.writing import op
 
 WANTS_CARDS: Final = -3
 """What slot `POINT` holds when a move has come to a draw that its script does not have."""
@@ -26,7 +27,9 @@ SCRIPTED: Final = 1
 SOURCE: Final = 2
 COUNT: Final = 3
 PILE: Final = 4
-SCRIPT: Final = 5
+_GAP: Final = 5
+"""The difference that is being marked."""
+SCRIPT: Final = 6
 
 LEVEL: Final = 31
 """The bucket of no difference. Those below it are for a left side that is the smaller."""
@@ -91,12 +94,8 @@ def _stop(point: int) -> ir.Block:
     return ir.Set(ir.Slot(ir.POINT), ir.Const(point)), ir.Stop()
 
 
-def _op(name: str, *operands: ir.Expr | int) -> ir.Op:
-    return ir.Op(name, tuple(ir.Const(o) if isinstance(o, int) else o for o in operands))
-
-
 def _within(value: ir.Expr, most: int) -> ir.Expr:
-    return _op("max", _op("min", value, most), -most)
+    return op("max", op("min", value, most), -most)
 
 
 class _Rewriter:
@@ -120,7 +119,7 @@ class _Rewriter:
             case ir.Dropped(site, _, mask):
                 yield from self._mark(site, ir.Select(mask, ir.Const(1 << RAN), _ZERO))
             case ir.Shuffle():
-                yield ir.Set(self.shuffles, _op("add", self.shuffles, 1))
+                yield ir.Set(self.shuffles, op("add", self.shuffles, 1))
             case ir.Draw():
                 yield self._draw(statement)
             case ir.Loop(body):
@@ -140,7 +139,7 @@ class _Rewriter:
         if not self._watches(self._sites[site]):
             return ()
         slot = ir.Slot(self.slots.setdefault(site, self.first_mark + 2 * len(self.slots)))
-        return (ir.Set(slot, _op("or", slot, bits)),)
+        return (ir.Set(slot, op("or", slot, bits)),)
 
     def _passed_by(self, arm: ir.Block) -> ir.Block:
         site = next((each.site for each in arm if isinstance(each, ir.Visit)), None)
@@ -153,11 +152,11 @@ class _Rewriter:
         drawn, desk = ir.Slot(self._desk + DRAWN), self._desk
         take = (
             ir.Set(draw.target, ir.Slot(desk + SCRIPT, drawn)),
-            ir.Set(drawn, _op("add", drawn, 1)),
+            ir.Set(drawn, op("add", drawn, 1)),
         )
         wanted = ((SOURCE, draw.source), (COUNT, draw.count), (PILE, draw.pile))
         ask = tuple(ir.Set(ir.Slot(desk + place), value) for place, value in wanted)
-        is_known = _op("lt", drawn, ir.Slot(desk + SCRIPTED))
+        is_known = op("lt", drawn, ir.Slot(desk + SCRIPTED))
         return ir.If(is_known, take, (*ask, *_stop(WANTS_CARDS)))
 
     def _comparisons(self, expression: ir.Expr | None) -> ir.Block:
@@ -183,16 +182,17 @@ class _Rewriter:
             return ()
         (left, right), kind = comparison.operands, self._sites[comparison.site].kind
         if kind == "comparison" and comparison.name in ("eq", "ne"):
-            return self._mark(
-                comparison.site, _op("bit", _op("add", _op("ne", left, right), LEVEL))
-            )
+            return self._mark(comparison.site, op("bit", op("add", op("ne", left, right), LEVEL)))
+        if not self._watches(self._sites[comparison.site]):
+            return ()
         # `none` is the least number of all, so a plain difference could overflow.
         sides = _within(left, HUGE // 2), _within(right, HUGE // 2)
-        gap = _op("count", left) if kind == "any" else _op("sub", *sides)
-        bucket = ir.Lookup(self._buckets, _op("add", _within(gap, FAR), FAR))
-        marks = self._mark(comparison.site, _op("bit", bucket))
-        if not marks or kind != "boundary":
+        gap = ir.Slot(self._desk + _GAP)
+        measure = ir.Set(gap, op("count", left) if kind == "any" else op("sub", *sides))
+        bucket = ir.Lookup(self._buckets, op("add", _within(gap, FAR), FAR))
+        marks = (measure, *self._mark(comparison.site, op("bit", bucket)))
+        if kind != "boundary":
             return marks
         slot = ir.Slot(self.slots[comparison.site] + 1)
-        closeness = _op("min", _op("sub", HUGE, gap), _op("add", HUGE, gap))
-        return (*marks, ir.Set(slot, _op("max", slot, closeness)))
+        closeness = op("min", op("sub", HUGE, gap), op("add", HUGE, gap))
+        return (*marks, ir.Set(slot, op("max", slot, closeness)))

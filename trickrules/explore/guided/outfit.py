@@ -8,7 +8,7 @@ from trickrules.backends import splitmix
 from trickrules.backends.routines import Moves, Workshop, flat, ints, signed
 from trickrules.engine import internals
 from trickrules.engine.game import Game
-from trickrules.explore.following import shared_target
+from trickrules.explore.following import followed, shared_target
 from trickrules.explore.guided import dealer, features, hunt, marks, players
 from trickrules.explore.guided.arena import Arena, Scope, Shared
 from trickrules.explore.guided.corpus import LONGEST_ROUND, ROOT, Corpus
@@ -54,11 +54,9 @@ def outfit(
     shared = [pair[::-1] if leader else pair for pair in arena.shared]
     key = signed(splitmix.key(seed))
     tally = ints(hunt.TALLY)
-    tally[hunt.SEED] = start.seed if start else key % hunt.SEEDS
+    tally[hunt.SEED] = key % hunt.SEEDS
     if start:
-        slots = internals.slots(start.states[-1])
-        shuffles = internals.runtime(start.game).deck.shuffles(slots)
-        for slot, value in enumerate((*slots[: program.size], shuffles)):
+        for slot, value in enumerate(v for game in games for v in _position(game, start)):
             corpus.positions[ROOT][slot] = value
     return Hunt(
         key,
@@ -68,7 +66,7 @@ def outfit(
         referee_of(games[0], games[-1], shared),
         corpus,
         _dealer(program, shop, corpus, sides[0], len(names)),
-        _players(games[0], corpus),
+        _players(games[0], corpus, scope),
         Features(
             corpus,
             ints(marks.BUCKETS),
@@ -85,6 +83,12 @@ def outfit(
         scope.patience,
         tally,
     )
+
+
+def _position(game: Game, trace: Trace) -> tuple[int, ...]:
+    """A side's own slots at the end of a trace, which may be of the other game."""
+    slots = internals.slots(trace.states[-1] if game is trace.game else followed(game, trace))
+    return *slots[: internals.program(game).size], internals.runtime(game).deck.shuffles(slots)
 
 
 def _drawn_this_round(trace: Trace) -> Iterator[int]:
@@ -228,7 +232,7 @@ def _dealer(program: Program, shop: Workshop, corpus: Corpus, lead: Side, target
     )
 
 
-def _players(game: Game, corpus: Corpus) -> Players:
+def _players(game: Game, corpus: Corpus, scope: Scope) -> Players:
     program, habits = internals.program(game), Habits(game)
     verbs = {verb: index for index, verb in enumerate(habits.verbs)}
     count = len(program.pack.cards)
@@ -249,6 +253,7 @@ def _players(game: Game, corpus: Corpus) -> Players:
         with_card,
         count,
         verbs.get(ir.TRICK_VERB, ir.NONE),
+        scope.first_cards,
         ints(LONGEST_ROUND),
         ints(LONGEST_ROUND),
         ints(players.STATE),

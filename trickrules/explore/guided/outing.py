@@ -1,7 +1,7 @@
 """Runs one hunt, does for it what only Python can, and replays what it finds as a real match."""
 
 from collections.abc import Callable
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Final
 
 from attrs import Factory, define, frozen
@@ -63,12 +63,16 @@ class Outing:
         is_long = self.size >= _WORTH_OPTIMIZING
         moves = self.arena.moves(self.engine, optimize=is_long)
         sought = dict.fromkeys(self.arena.sought, _FALSE_ALARMS)
+        began = thread_time()
         while True:
             left, seed = self.size - self.spent, self.seed + self.spent
             fitted = outfit(self.arena, moves, self.leader, seed, left, self.scope)
             self._hunt(fitted, sought, must_stop)
             if self.spent >= self.size or self.scope.patience or _is_settled(sought) or must_stop():
-                return self
+                break
+        if self.engine == "python":
+            self.arena.pace = (thread_time() - began) / max(self.spent, 1)
+        return self
 
     def _hunt(self, under_way: Hunt, sought: dict[int, int], must_stop: Callable[[], bool]) -> None:
         run, dice = under_way.lead.moves.machine.workshop.bind(under_way.run), Dice()

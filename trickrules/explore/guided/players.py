@@ -42,6 +42,8 @@ class Players:
     """The id of a verb's move with a card, or -1, by `verb * cards + card`."""
     cards: int
     trick_verb: int
+    first_cards: bool
+    """As in `Scope`."""
     script: Ints
     again: Ints
     """By a place in the script: what `due` becomes once that move is made."""
@@ -91,6 +93,13 @@ class Players:
 
     def choose(self, ids: Ints, count: int, seat: int, point: int, made: int, dice: Dice) -> int:
         """The index of one of the legal moves, after `made` moves of the round."""
+        index = self._wanted(ids, count, seat, point, made, dice)
+        if self.first_cards and self.card[ids[index]] >= 0:
+            while index > 0 and self.verb[ids[index - 1]] == self.verb[ids[index]]:
+                index -= 1
+        return index
+
+    def _wanted(self, ids: Ints, count: int, seat: int, point: int, made: int, dice: Dice) -> int:
         index = -1
         if self.state[_SCRIPTED] and made < self.state[_UNTIL]:
             index = self._scripted(ids, count)
