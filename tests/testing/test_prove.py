@@ -1,6 +1,7 @@
 """`prove` and `prove_same`, held against a brute force and against counts worked out by hand."""
 
 import _thread
+import re
 import threading
 from functools import cache
 from itertools import combinations
@@ -234,6 +235,18 @@ def test_a_game_that_just_fits_is_proved_and_one_position_more_is_refused(engine
     assert prove(game, max_positions=count).positions == count
     with pytest.raises(NotProved, match=f"given up after {count - 1} positions"):
         prove(game, max_positions=count - 1)
+
+
+def test_a_game_half_as_large_again_as_the_limit_is_refused_without_a_walk():
+    pytest.importorskip("llvmlite")
+    head = small.HEAD.replace("K, Q, J", "A, K, Q, J")
+    game = load(f"{head}round:\n    step deal: deal 3 to players\n{small.PLAY}")
+    count = prove(game).positions
+    assert prove(game, max_positions=count).positions == count
+    with pytest.raises(NotProved, match="positions or more, and the limit is") as raised:
+        prove(game, max_positions=count * 2 // 3)
+    guess = re.search(r"about ([\d,]+) positions", str(raised.value))[1]
+    assert 0.6 < int(guess.replace(",", "")) / count < 1.3
 
 
 def test_countless_lines_of_play_are_no_reason_to_refuse_if_they_merge(in_python):

@@ -3,6 +3,7 @@
 import sys
 import time
 from itertools import count, takewhile
+from threading import Event
 
 import pytest
 
@@ -13,12 +14,14 @@ from trickrules import _extras
 from trickrules.cli import main
 from trickrules.cli._search import played
 from trickrules.explore import setups, writing
-from trickrules.explore.guided import campaign
-from trickrules.explore.guided.arena import ANYWHERE, Arena
+from trickrules.explore.guided import campaign, cases
+from trickrules.explore.guided.arena import ANYWHERE, Arena, Scope
 from trickrules.explore.guided.campaign import Budget, Campaign
 from trickrules.explore.guided.hunt import LAST
 from trickrules.explore.guided.outing import Outing
-from trickrules.testing import CheckFailed, _check, check, diff
+from trickrules.explore.habits import first_move
+from trickrules.explore.traces import record
+from trickrules.testing import CheckFailed, _check, _prove, check, diff
 from trickrules.testing._diff import EFFORT
 from trickrules.testing._differences import Comparison
 
@@ -87,6 +90,47 @@ def test_a_late_conjunction_is_found_as_a_real_match_and_written_as_its_last_rou
     assert len(failure.moves) > 30 and len(failure.example.splitlines()) < 20
     assert "given seat(1).score = " in failure.example and "given kitty = " in failure.example
     assert "`apart` does not hold" in pasted(FAR + NEEDLE, failure.example).message
+
+
+# Hands of eight, and a score that depends on who takes which card.
+EXACT = FAR.replace("deal 3 to", "deal 8 to").replace("{A: 23,", "{A: 61,")
+
+
+@pytest.mark.parametrize("rounds", [1, 3])
+def test_a_round_with_an_exact_score_is_dealt_again_so_that_first_cards_reach_it(
+    monkeypatch, rounds
+):
+    monkeypatch.setattr(cases, "_FEW_LINES", 3)
+    score = "for p in players: p.score += sum(p.won by worth)"
+    bonus = f"if round_number == {rounds} and sum(seat(0).won by worth) == 215: seat(0).score += 1"
+    changed = EXACT.replace(score, f"{score}\n        {bonus}")
+    found = diff(trickrules.loads(EXACT), trickrules.loads(changed), effort=800_000)
+    assert len(found.moves) == 16 * rounds
+    # All but the last trick is one line.
+    *_, skip, _, _, _ = found.example.splitlines()
+    assert skip.endswith("trick_number == 8") and found.example.count(": play") == 2
+    assert pasted(EXACT, found.example) is None and pasted(changed, found.example)
+
+
+def test_a_filter_over_a_range_is_not_watched():
+    text = duel("pay 1 from", "pay count(1..9 as n where n % 4 == 0) from")
+    watched = {site.span.text for _, site in Arena.for_faults(trickrules.loads(text)).watched(0)}
+    assert "score >= target" in watched and "n % 4 == 0" not in watched
+
+
+def test_a_small_outing_is_compiled_once_python_has_proved_slow_at_the_game(monkeypatch):
+    monkeypatch.setattr(campaign, "_is_warm", Event())
+    arena, small = Arena.for_faults(trickrules.loads(duel())), Campaign(0, Budget(5_000))
+    assert small._engine(arena, 2_000) == "python"
+    arena.pace = 0.01
+    assert small._engine(arena, 2_000) == "native"
+
+
+def test_a_search_goes_on_from_a_match_with_any_seed():
+    game = trickrules.loads(duel())
+    start = record(game, 10**30, (), first_move, 2)
+    found = Campaign(0, Budget(1_000)).first([Arena.for_an_end(game)], Scope(start=start))
+    assert found.trace.seed == 10**30 and found.trace.moves[:2] == start.moves
 
 
 def test_an_example_cannot_give_a_pot_less_than_nothing():
@@ -216,13 +260,22 @@ def test_without_the_fast_extra_the_same_is_said_with_how_much_less(tmp_path, ca
     assert "40,000 moves in place of 3,000,000" in extra
 
 
-def test_a_terminal_gets_a_progress_bar(tmp_path, capsys, monkeypatch):
+@pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        (["test", "--effort", "100"], "Searching"),
+        (["test", "--exhaustive", "--max-positions", "1"], "Walking"),
+        (["check", "--seed", "0"], "Checking"),
+    ],
+)
+def test_a_terminal_gets_a_progress_bar(tmp_path, capsys, monkeypatch, words, title):
     (tmp_path / "duel.trick").write_text(duel())
     monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(_prove, "best_engine", lambda: "python")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert main(["test", str(tmp_path / "duel.trick"), "--players", "2", "--effort", "100"]) == 0
+    code = main([*words, str(tmp_path / "duel.trick"), "--players", "2"])
     output, bar = capsys.readouterr()
-    assert "Searching" in bar and "Searching" not in output
+    assert title in bar and title not in output and code == (2 if title == "Walking" else 0)
 
 
 def test_check_finds_what_its_few_matches_cannot(tmp_path, capsys):

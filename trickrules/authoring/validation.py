@@ -1,6 +1,6 @@
 """Checks that a ruleset is a game: it compiles and plays, whatever the table and the variants."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
@@ -37,6 +37,9 @@ from trickrules.syntax.source import Span
 
 SECONDS: Final = 60
 _GRACE: Final = 1
+_TICK: Final = 0.1
+_SETUPS_SHARE: Final = 0.9
+"""Of a progress bar. The rest is for the guided searches."""
 _BRIEF: Final = 300
 """The moves of a match that are made by habit. A brief match stops there."""
 _MATCHES: Final = 5
@@ -85,11 +88,13 @@ def validate(
     seconds: float = SECONDS,
     effort: int = 0,
     workers: int = 1,
+    progress: Callable[[float], None] | None = None,
 ) -> Result:
     """Everything wrong with a ruleset that can be found in the time.
 
     Once every setup has been played, a guided search of `effort` moves follows. With a `seed`, play
     just that match with just the given options. Raises `OptionError` if they do not suit the game.
+    `progress` is told now and then about what share of the work is done.
     """
     run, done = _Run(files, given, seconds, Budget(effort, workers=workers)), Future[None]()
 
@@ -103,7 +108,11 @@ def validate(
     # The work watches the clock itself, but cannot in the middle of compiling or of an invariant.
     # In a thread of its own, it can be left behind even then.
     Thread(target=work, daemon=True).start()
-    if finishes(done, min(seconds, 10**6) + _GRACE):
+    end = monotonic() + seconds + _GRACE
+    while (left := end - monotonic()) > 0 and not finishes(done, min(left, _TICK)):
+        if progress:
+            progress(run.share())
+    if done.done():
         with suppress(OutOfTime):
             done.result()
     return run.result()
@@ -174,6 +183,11 @@ class _Run:
             self._left.options -= 1
         self._search(rules.seat_count)
         self._find_idle_rules()
+
+    def share(self) -> float:
+        tried = 1 - self._left.options / self._planned if self._planned else 0
+        time = 1 - (self._deadline - monotonic()) / self._seconds
+        return min(max(_SETUPS_SHARE * tried, time), 1)
 
     def result(self) -> Result:
         findings = list(self._found.values())

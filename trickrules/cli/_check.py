@@ -63,14 +63,16 @@ def _check(game: str, args: argparse.Namespace) -> tuple[Result, int]:
         files = find(_common.source_of(game))
     except RulesetError as error:
         return Result(list(map(Finding, error.diagnostics))), _common.exit_code(error)
-    result = validate(
-        files,
-        options,
-        seed=args.seed,
-        seconds=args.seconds,
-        effort=EFFORT.moves,
-        workers=args.workers,
-    )
+    with _search.progress_bar("Checking") as show:
+        result = validate(
+            files,
+            options,
+            seed=args.seed,
+            seconds=args.seconds,
+            effort=EFFORT.moves,
+            workers=args.workers,
+            progress=show,
+        )
     return result, FINDINGS if result.count("error") else FINE
 
 

@@ -2,12 +2,13 @@
 
 import argparse
 
+from trickrules.cli import _search
 from trickrules.cli._common import FINDINGS, FINE, WrongCall, positive, say
 from trickrules.engine import internals
 from trickrules.engine.game import Game
 from trickrules.explore import writing
 from trickrules.explore.exhaustive.walk import MOST_POSITIONS
-from trickrules.testing import CheckFailed, GamesDiffer, NotProved, prove, prove_same
+from trickrules.testing import CheckFailed, GamesDiffer, NotProved, _prove
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,8 @@ def check_arguments(args: argparse.Namespace) -> None:
 
 def test(game: Game, args: argparse.Namespace) -> bool:
     try:
-        proof = prove(game, max_positions=args.max_positions)
+        with _search.progress_bar("Walking") as show:
+            proof = _prove.proof_of(game, args.max_positions, show)
     except NotProved as refusal:
         raise WrongCall(str(refusal)) from None
     except CheckFailed as error:
@@ -49,7 +51,8 @@ def test(game: Game, args: argparse.Namespace) -> bool:
 
 def diff(a: Game, b: Game, args: argparse.Namespace) -> int:
     try:
-        proof = prove_same(a, b, max_positions=args.max_positions)
+        with _search.progress_bar("Walking") as show:
+            proof = _prove.proof_of_same(a, b, args.max_positions, show)
     except NotProved as refusal:
         raise WrongCall(str(refusal)) from None
     except GamesDiffer as error:

@@ -1,6 +1,6 @@
 """A match as the kit records it, and what it means to find fault with one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from attrs import evolve, frozen
@@ -21,6 +21,8 @@ Target: TypeAlias = int | str
 """A seat's hand by its number, or a pile by its name."""
 Deal: TypeAlias = tuple[tuple[Target, tuple[int, ...]], ...]
 """One round of `Fixed`."""
+Draw: TypeAlias = tuple[int, int, list[int]]
+"""A round, the slot of a pile, and the cards that it is dealt."""
 Chooser: TypeAlias = Callable[[State], Move]
 
 
@@ -50,8 +52,8 @@ class Trace:
             for deal in self.fixed
         ]
 
-    def draws(self) -> Iterator[tuple[int, int, list[int]]]:
-        """The round, the pile's slot and the cards of each draw so far."""
+    def draws(self) -> Iterator[Draw]:
+        """Each draw so far."""
         number = 0
         for entry in internals.entries(self.states[-1]) if self.states else ():
             if entry[0] == ir.EventKind.ROUND_STARTED:
@@ -65,18 +67,14 @@ class Trace:
         A card that is dealt twice in one round can be fixed only the first time.
         """
         copies = internals.program(self.game).pack.copies
-        rounds: dict[int, dict[Target, list[int]]] = {}
+        draws: list[Draw] = []
         taken: dict[int, int] = {}
         for number, slot, cards in self.draws():
             for card in cards:
                 if free := copies[card] & ~taken.setdefault(number, 0):
                     taken[number] |= free & -free
-                    deal = rounds.setdefault(number, {})
-                    deal.setdefault(target_of(self.game, slot), []).append(bits(free)[0])
-        fixed = tuple(
-            tuple((target, tuple(cards)) for target, cards in rounds.get(number, {}).items())
-            for number in range(1, max(rounds, default=0) + 1)
-        )
+                    draws.append((number, slot, bits(free)[:1]))
+        fixed = fixed_from(self.game, draws)
         return evolve(self, fixed=fixed + self.fixed[len(fixed) :])
 
 
@@ -116,6 +114,16 @@ def replay(game: Game, seed: int, fixed: Fixed, moves: Sequence[Move]) -> Trace:
     """Make some moves, for as long as they are legal."""
     pending = iter(moves)
     return record(game, seed, fixed, lambda _: next(pending), len(moves))
+
+
+def fixed_from(game: Game, draws: Iterable[Draw], before: Fixed = ()) -> Fixed:
+    """The fixed cards that bring about some draws, after any that were fixed `before`."""
+    rounds = [dict(deal) for deal in before]
+    for number, slot, cards in draws:
+        rounds += ({} for _ in range(number - len(rounds)))
+        deal, target = rounds[number - 1], target_of(game, slot)
+        deal[target] = (*deal.get(target, ()), *cards)
+    return tuple(tuple(deal.items()) for deal in rounds)
 
 
 def _as_start_fixes(game: Game, fixed: Fixed) -> Fixed:

@@ -209,8 +209,9 @@ def difference_of(a: Game, b: Game, trace: Trace, fault: Fault) -> Difference:
     def tells_apart(example: str) -> bool:
         # With other options, the `with` line would turn the second game into the first.
         second = example.replace(_with_line(a), _with_line(b), 1)
-        results = writing.passes(a, example), writing.passes(b, second)
-        return results == (True, False) or (fault.kind == "failure" and results == (False, True))
+        ours = writing.passes(a, example)
+        is_telling = ours or (ours is False and fault.kind == "failure")
+        return is_telling and writing.passes(b, second) == (not ours)
 
     case = _as_played_by(a, b, trace, fault)
     example = writing.write(

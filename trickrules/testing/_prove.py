@@ -1,12 +1,12 @@
 """Proofs for games that are small enough to walk whole, and refusals for those that are not."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from math import inf, log10
 from operator import itemgetter
-from typing import Final
+from typing import Final, TypeAlias
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from trickrules.backends.batch import Engine
 from trickrules.backends.playouts import best_engine
@@ -20,17 +20,20 @@ from trickrules.explore import laws, setups, shrinking
 from trickrules.explore.exhaustive import walk as walks
 from trickrules.explore.exhaustive.estimate import Size, estimate, sample_size
 from trickrules.explore.exhaustive.steps import Steps
-from trickrules.explore.exhaustive.walk import Draw, Line, Walk
+from trickrules.explore.exhaustive.walk import Line, Walk
 from trickrules.explore.guided.arena import Shared
 from trickrules.explore.guided.marks import MOST_DRAWS
 from trickrules.explore.setups import Ruleset
 from trickrules.explore.steering import Steering
-from trickrules.explore.traces import Fault, Judge, Target, Trace, replay, target_of
-from trickrules.ir.pack import bits
+from trickrules.explore.traces import Draw, Fault, Judge, Trace, fixed_from, replay
+from trickrules.present.rulebook import english
 from trickrules.testing import _check, _diff
 from trickrules.testing._check import CheckFailed
 from trickrules.testing._diff import Difference
 from trickrules.testing._differences import Comparison, shared_fields
+
+Progress: TypeAlias = Callable[[float], None] | None
+"""Told now and then about what share of a walk is done."""
 
 LIMITS: Final[Mapping[Engine, int]] = {"native": 10_000_000, "python": 100_000}
 """Positions."""
@@ -100,8 +103,12 @@ def prove(
     `max_positions`. See `Proof` for an example.
     """
     __tracebackhide__ = True
-    loaded, _ = setups.resolve(game, options)
-    walk = _walked([loaded], (), max_positions)
+    return proof_of(setups.resolve(game, options)[0], max_positions)
+
+
+def proof_of(loaded: Game, limit: int | None, progress: Progress = None) -> Proof:
+    __tracebackhide__ = True
+    walk = _walked([loaded], (), limit, progress)
     if isinstance(walk, Proof):
         return walk
     judges = laws.invariants(loaded) | {"no-failure": laws.no_failure}
@@ -137,11 +144,16 @@ def prove_same(a: Ruleset, b: Ruleset, /, *, max_positions: int | None = None) -
         one, other = _diff.beside(a, b), _diff.beside(b, a)
     else:
         one, other = next(_diff.Pairs(load(a), {}, load(b), {}))
+    return proof_of_same(one, other, max_positions)
+
+
+def proof_of_same(one: Game, other: Game, limit: int | None, progress: Progress = None) -> Proof:
+    __tracebackhide__ = True
     names = _diff.names_of(one, other)
     if plain := _diff.before_play(one, other, names):
         raise GamesDiffer(plain)
     shared = list(shared_fields(one, other))
-    walk = _walked([one, other], shared, max_positions)
+    walk = _walked([one, other], shared, limit, progress)
     if isinstance(walk, Proof):
         # The walk compares numbers, and the same number can stand for a seat or for a suit.
         for ours, theirs in shared:
@@ -161,7 +173,9 @@ def prove_same(a: Ruleset, b: Ruleset, /, *, max_positions: int | None = None) -
     )
 
 
-def _walked(games: Sequence[Game], shared: Shared, limit: int | None) -> Proof | Line:
+def _walked(
+    games: Sequence[Game], shared: Shared, limit: int | None, progress: Progress
+) -> Proof | Line:
     game, engine = games[0], best_engine()
     limit = LIMITS[engine] if limit is None else _checked(limit)
     most_steps, most_bytes = (max(limit, _SMALL) * each for each in (_STEPS_EACH, _BYTES_EACH))
@@ -171,15 +185,20 @@ def _walked(games: Sequence[Game], shared: Shared, limit: int | None) -> Proof |
     standing = walk.go_on(sample_size(limit), limit, most_bytes)
     if standing == walks.UNFINISHED:
         size = estimate(steps, limit)
-        # Both figures are lower bounds but for chance, which the factors allow for.
-        if size.positions > 2 * limit or size.deals > 4 * most_steps:
-            raise _too_large(game, size, f"the limit is {limit:,} positions", engine)
+        # The deals are a lower bound on the steps but for chance, which the factor allows for.
+        if size.fewest > limit or size.deals > 4 * most_steps:
+            reason = f"the limit is {limit:,} position{'s' * (limit > 1)}"
+            raise _too_large(game, size, reason, engine)
+        if size.fewest * size.bytes_each > most_bytes:
+            reason = f"its positions would fill more than the limit of {most_bytes / 1e6:,.0f} MB"
+            raise _too_large(game, size, reason, engine)
         walk = Walk(steps)
-        standing = walk.go_on(most_steps, limit, most_bytes)
+        standing = walk.go_on(most_steps, limit, most_bytes, _by_share(progress, size, limit))
         if standing == walks.UNFINISHED:
             reason = f"the walk was given up after {min(walk.positions, limit):,} positions"
             if walk.positions <= limit:
                 reason += f", {walk.steps:,} moves and deals, and {walk.table.size / 1e6:,.0f} MB"
+            size = evolve(size, positions=max(size.positions, walk.positions))
             raise _too_large(game, size, reason, engine)
     if standing == walks.DEALS_FOR_EVER:
         raise NotProved(
@@ -189,6 +208,12 @@ def _walked(games: Sequence[Game], shared: Shared, limit: int | None) -> Proof |
     if standing == walks.HOLDS and not walk.positions:
         raise NotProved(f"{game.name} has nothing to walk: its first two rounds have no decision.")
     return Proof(walk.positions) if standing == walks.HOLDS else walk.line()
+
+
+def _by_share(progress: Progress, size: Size, limit: int) -> Callable[[int], None] | None:
+    # An estimate is seldom under half of the true size.
+    expected = max(min(2 * size.positions, limit), 1)
+    return (lambda positions: progress(min(positions / expected, 1))) if progress else None
 
 
 def _checked(limit: int) -> int:
@@ -201,9 +226,13 @@ def _checked(limit: int) -> int:
 
 def _too_large(game: Game, size: Size, reason: str, engine: Engine) -> NotProved:
     fast = f"\nWith the `fast` extra, the default limit is {LIMITS['native']:,} positions."
+    sizes = [_about(size.deals, "deal"), f"{_about(size.lines, 'line')} of play"]
+    # A sample of a game that is far too large shows only that.
+    if size.positions > size.deals:
+        sizes.append(f"{_about(size.positions, 'position')} or more")
     return NotProved(
-        f"{game.name} is too large to walk: a round has {_about(size.deals, 'deal')} and "
-        f"{_about(size.lines, 'line')} of play, and {reason}.\n{_HINT}{fast * (engine == 'python')}"
+        f"{game.name} is too large to walk: a round has {english.listed(sizes)}, and {reason}.\n"
+        f"{_HINT}{fast * (engine == 'python')}"
     )
 
 
@@ -228,7 +257,7 @@ def _replays(games: Sequence[Game], line: Line) -> Iterator[Trace]:
     plans: list[tuple[Game, Fixed, list[Move]]] = [
         (game, fixed, [game.move(text) for text in texts])
         for game, draws in zip(games, line.draws, strict=False)
-        for fixed in dict.fromkeys((_fixed(game, draws), ()))
+        for fixed in dict.fromkeys((fixed_from(game, _fixable(draws)), ()))
     ]
     needs_luck = internals.program(games[0]).pack.has_copies or any(
         len(draws) > len(list(_fixable(draws))) for draws in line.draws
@@ -243,18 +272,9 @@ def _replays(games: Sequence[Game], line: Line) -> Iterator[Trace]:
 def _fixable(draws: Sequence[Draw]) -> Iterator[Draw]:
     """In each round, the draws before the first that has a card for the second time."""
     for _, of_a_round in groupby(draws, key=itemgetter(0)):
-        taken = 0
+        taken: set[int] = set()
         for number, slot, cards in of_a_round:
-            if cards & taken:
+            if taken.intersection(cards):
                 break
-            taken |= cards
+            taken.update(cards)
             yield number, slot, cards
-
-
-def _fixed(game: Game, draws: Sequence[Draw]) -> Fixed:
-    rounds: list[dict[Target, tuple[int, ...]]] = []
-    for number, slot, cards in _fixable(draws):
-        rounds += ({} for _ in range(number - len(rounds)))
-        deal, target = rounds[-1], target_of(game, slot)
-        deal[target] = (*deal.get(target, ()), *bits(cards))
-    return tuple(tuple(deal.items()) for deal in rounds)

@@ -15,7 +15,7 @@ from trickrules.backends.routines import Dice, Ints, Word, Words, clear, copy, i
 from trickrules.explore.exhaustive.liveness import kept_slots
 from trickrules.explore.exhaustive.table import Table
 from trickrules.explore.guided import marks
-from trickrules.explore.guided.sides import Side
+from trickrules.explore.guided.sides import NEW_MATCH, NEXT_ROUND, Side
 from trickrules.ir.program import Program
 
 UNBEGUN: Final = -4
@@ -74,58 +74,27 @@ class Scripted:
 
     def run(self, choice: int, dice: Dice) -> bool:
         """Make a move; or with -1, go on if no move is awaited. False if a rule fails."""
-        side, moves = self.side, self.side.moves
-        copy(side.row, 0, side.before, 0, side.own)
-        side.row[side.desk + marks.DRAWN] = 0
-        if choice >= 0:
-            block, element = moves.block[moves.offer(choice)], moves.element(side.row, choice)
-            return side.probe(block, element, dice)
-        if side.point == UNBEGUN:
-            return side.probe(moves.machine.start, 0, dice)
-        return side.point != ROUND_OVER or side.probe(side.resume, 0, dice)
-
-    # The draw that a step has stopped for
-
-    @property
-    def source(self) -> Word:
-        return self.side.row[self.side.desk + marks.SOURCE]
-
-    @property
-    def count(self) -> int:
-        return int(self.side.row[self.side.desk + marks.COUNT])
-
-    @property
-    def pile(self) -> int:
-        return int(self.side.row[self.side.desk + marks.PILE])
+        side = self.side
+        side.rewind()
+        if choice < 0 and side.point == UNBEGUN:
+            return side.step(NEW_MATCH, dice)
+        if choice < 0:
+            return side.point != ROUND_OVER or side.step(NEXT_ROUND, dice)
+        return side.step(choice, dice)
 
     def give(self, cards: Word) -> None:
-        self.sources[self.length], self.piles[self.length] = self.source, self.pile
-        self.side.row[self.side.desk + marks.SCRIPT + self.length] = cards
-        self.cut(self.length + 1)
-
-    # The script
-
-    @property
-    def length(self) -> int:
-        return int(self.side.row[self.side.desk + marks.SCRIPTED])
-
-    def cards(self, index: int) -> Word:
-        return self.side.row[self.side.desk + marks.SCRIPT + index]
-
-    def target(self, pile: int) -> int:
-        """A number for a pile that both games share."""
-        return self.side.targets[pile - self.side.first_pile]
-
-    def cut(self, length: int) -> None:
-        self.side.row[self.side.desk + marks.SCRIPTED] = length
+        side = self.side
+        self.sources[side.scripted], self.piles[side.scripted] = side.source, side.pile
+        side.give(cards)
 
     def next_script(self) -> bool:
         """Give the last draw that has one its next set of cards, and drop the draws after it."""
-        for index in range(self.length - 1, -1, -1):
-            cards = next_subset(self.sources[index], self.cards(index))
+        side = self.side
+        for index in range(side.scripted - 1, -1, -1):
+            cards = next_subset(self.sources[index], side.cards(index))
             if cards:
-                self.side.row[self.side.desk + marks.SCRIPT + index] = cards
-                self.cut(index + 1)
+                side.cut(index)
+                side.give(cards)
                 return True
         return False
 

@@ -102,7 +102,7 @@ class Steps:
     def choose(self, index: int) -> None:
         self.cells[_CHOICE] = index
         self.cells[_SECOND_LEADS] = self.cells[_IS_BEGUN] = self.cells[_ANY_DREW] = 0
-        self.first.cut(0)
+        self.first.side.cut(0)
 
     def next(self, dice: Dice) -> int:
         """Make the next step from the open position."""
@@ -110,7 +110,7 @@ class Steps:
         if cells[_IS_BEGUN] and not self._leader.next_script():
             if cells[_ANY_DREW] and not cells[_SECOND_LEADS]:
                 cells[_SECOND_LEADS] = 1
-                self.second.cut(0)
+                self.second.side.cut(0)
             else:
                 self.choose(cells[_CHOICE] + 1)
         if cells[_CHOICE] >= cells[_CHOICES]:
@@ -124,9 +124,9 @@ class Steps:
         if not self.is_pair or ours == ENDLESS_DEAL:
             return ours
         follower = self.first if self.cells[_SECOND_LEADS] else self.second
-        follower.cut(0)
+        follower.side.cut(0)
         theirs = self._run(follower, False, dice)
-        self.cells[_ANY_DREW] |= int(self.first.length + self.second.length > 0)
+        self.cells[_ANY_DREW] |= int(self.first.side.scripted + self.second.side.scripted > 0)
         return BOTH_FAILED if ours == theirs == FAILED else max(ours, theirs)
 
     @property
@@ -139,10 +139,10 @@ class Steps:
         side = self.first.side
         if self.is_pair:
             return not self.referee.agree(side, self.second.side, side.list_moves())
-        for at in range(len(self.invariants)):
-            if not side.probe(self.invariants[at], 0, dice) or not side.row[ir.RESULT]:
-                return True
-        return False
+        held = 0
+        while held < len(self.invariants) and side.holds(self.invariants[held], dice):
+            held += 1
+        return held < len(self.invariants)
 
     @property
     def move(self) -> int:
@@ -155,28 +155,29 @@ class Steps:
         return self.second if self.cells[_SECOND_LEADS] else self.first
 
     def _run(self, game: Scripted, at_random: bool, dice: Dice) -> int:
+        side = game.side
         while game.run(game.choices[self.cells[_CHOICE]], dice):
-            if game.side.point != marks.WANTS_CARDS:
+            if side.point != marks.WANTS_CARDS:
                 return ARRIVED
-            if game.length == marks.MOST_DRAWS:
+            if side.scripted == marks.MOST_DRAWS:
                 return ENDLESS_DEAL
-            cards: Word = dice.pick(game.source, game.count) if at_random else 0
-            if game.side.number != self.cells[_SECOND_LEADS]:
+            cards: Word = dice.pick(side.source, side.count) if at_random else 0
+            if side.number != self.cells[_SECOND_LEADS]:
                 cards = self._same_cards(game)
-            game.give(cards | lowest(game.source & ~cards, game.count - cards.bit_count()))
+            game.give(cards | lowest(side.source & ~cards, side.count - cards.bit_count()))
         return FAILED
 
     def _same_cards(self, follower: Scripted) -> Word:
         """The next of those that the leader drew to the pile, if the follower can draw them."""
-        leader, target = self._leader, follower.target(follower.pile)
-        had, wanted = 0, follower.count
-        for at in range(follower.length):
-            if follower.target(follower.piles[at]) == target:
-                had += follower.cards(at).bit_count()
+        leader, target = self._leader, follower.side.target(follower.side.pile)
+        had, wanted = 0, follower.side.count
+        for at in range(follower.side.scripted):
+            if follower.side.target(follower.piles[at]) == target:
+                had += follower.side.cards(at).bit_count()
         cards: Word = 0
-        for at in range(leader.length):
-            if leader.target(leader.piles[at]) == target:
-                drawn = leader.cards(at)
+        for at in range(leader.side.scripted):
+            if leader.side.target(leader.piles[at]) == target:
+                drawn = leader.side.cards(at)
                 part = lowest(drawn ^ lowest(drawn, had), wanted)
                 had, wanted = max(had - drawn.bit_count(), 0), wanted - part.bit_count()
                 cards |= part
@@ -185,4 +186,4 @@ class Steps:
             cards = renumbered(
                 cards, side.from_leader if follower.side.number else side.to_leader, 0
             )
-        return cards & follower.source
+        return cards & follower.side.source

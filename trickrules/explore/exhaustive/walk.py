@@ -1,14 +1,16 @@
 """Goes through all positions, the nearest first, so that the first fault is one of the shortest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 from trickrules.backends.instrument import ROUND_OVER
 from trickrules.backends.routines import Dice, Ints, ints
 from trickrules.explore.exhaustive.scripted import Scripted
 from trickrules.explore.exhaustive.steps import ARRIVED, ENDLESS_DEAL, FAILED, NO_MORE, Steps
 from trickrules.explore.exhaustive.table import Table
+from trickrules.explore.traces import Draw
+from trickrules.ir.pack import bits
 
 # How a walk stands.
 UNFINISHED: Final = 0
@@ -23,10 +25,6 @@ MOST_POSITIONS: Final = 10**8
 """So that a position's note has room for its parent's number and for which step it was."""
 
 _NUMBER, _MADE_HERE, _MADE, _SEEN = range(4)
-
-
-Draw: TypeAlias = tuple[int, int, int]
-"""A round, the slot of a pile, and the cards that it is dealt."""
 
 
 class Line(NamedTuple):
@@ -50,7 +48,13 @@ class Walk:
     def steps(self) -> int:
         return int(self._cells[_MADE])
 
-    def go_on(self, most_steps: int, most_positions: int, most_bytes: int) -> int:
+    def go_on(
+        self,
+        most_steps: int,
+        most_positions: int,
+        most_bytes: int,
+        progress: Callable[[int], None] | None = None,
+    ) -> int:
         """How the walk ends: it is `UNFINISHED` as it passes a limit or memory runs out."""
         walk, standing = self._workshop.bind(_walk), UNFINISHED
         while standing == UNFINISHED and self.steps <= most_steps:
@@ -63,6 +67,8 @@ class Walk:
                     break
             end = min(self.steps + _BETWEEN_BREAKS, most_steps + 1)
             standing = walk(self._steps, self.table, self._cells, end, most_positions, self._dice)
+            if progress:
+                progress(self.positions)
         return standing
 
     def line(self) -> Line:
@@ -118,4 +124,4 @@ def _skip(steps: Steps, count: int, dice: Dice) -> None:
 
 def _draws(game: Scripted) -> Iterator[Draw]:
     number = game.round_before + (game.point_before <= ROUND_OVER)
-    return ((number, game.piles[at], game.cards(at)) for at in range(game.length))
+    return ((number, game.piles[at], bits(game.side.cards(at))) for at in range(game.side.scripted))

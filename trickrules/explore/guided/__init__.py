@@ -8,5 +8,5 @@ plays along, and `referee` holds the two against each other.
 
 All of that is written as routines, so it runs in machine code or in Python, with the same results.
 `arena` compiles a setup and reads a find back as a real match, `campaign` shares a budget among
-setups and threads, and `gaps` says what play never reached.
+setups and threads, `cases` makes a find short to write, and `gaps` says what play never reached.
 """

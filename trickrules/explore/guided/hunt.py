@@ -12,7 +12,7 @@ from trickrules.explore.guided.corpus import LONGEST_ROUND, ROOT, Corpus
 from trickrules.explore.guided.dealer import DEALT, MISSING, TAKEN, Dealer
 from trickrules.explore.guided.features import Features
 from trickrules.explore.guided.players import STYLES, Players
-from trickrules.explore.guided.sides import FINE, GIVEN_UP, Referee, Side
+from trickrules.explore.guided.sides import FINE, GIVEN_UP, NEW_MATCH, NEXT_ROUND, Referee, Side
 
 # Why `Hunt.run` returns, beside `FINE` and `FAILED`.
 NEEDS_SHUFFLE: Final = 3
@@ -195,11 +195,11 @@ class Hunt:
                 dealer.cards[DEALT] |= bit(self.under_way[index])
             dealer.cards[TAKEN] = dealer.cards[DEALT]
             return FINE
-        is_first = parent == ROOT
-        ours = lead.run(lead.moves.machine.start if is_first else lead.resume, 0, dealer, dice)
+        begin = NEW_MATCH if parent == ROOT else NEXT_ROUND
+        ours = lead.run(begin, dealer, dice)
         if not self.is_paired:
             return ours
-        theirs = other.run(other.moves.machine.start if is_first else other.resume, 0, dealer, dice)
+        theirs = other.run(begin, dealer, dice)
         return self._together(ours, theirs, dice)
 
     def _play(self, room: int, dice: Dice) -> int:
@@ -228,10 +228,10 @@ class Hunt:
         lead, other = self.lead, self.other
         if ours == FINE and lead.point == ROUND_OVER and (theirs or other.point != ROUND_OVER):
             self.dealer.cards[DEALT] = self.dealer.cards[TAKEN] = 0
-            ours = lead.run(lead.resume, 0, self.dealer, dice)
+            ours = lead.run(NEXT_ROUND, self.dealer, dice)
             ours = GIVEN_UP if ours == FINE and lead.point == ROUND_OVER else ours
         elif theirs == FINE and other.point == ROUND_OVER and (ours or lead.point != ROUND_OVER):
-            theirs = other.run(other.resume, 0, self.dealer, dice)
+            theirs = other.run(NEXT_ROUND, self.dealer, dice)
             theirs = GIVEN_UP if theirs == FINE and other.point == ROUND_OVER else theirs
         if ours == GIVEN_UP or theirs == GIVEN_UP:
             return GIVEN_UP
@@ -242,9 +242,7 @@ class Hunt:
         if self.is_paired:
             return FINE if self.referee.agree(lead, self.other, count) else DIFFERS
         for index in range(len(self.invariants)):
-            if not self.wanted[BROKEN + index]:
-                continue
-            if not (lead.probe(self.invariants[index], 0, dice) and lead.row[ir.RESULT]):
+            if self.wanted[BROKEN + index] and not lead.holds(self.invariants[index], dice):
                 return BROKEN + index
         return ENDED if count == 0 else FINE
 

@@ -17,7 +17,7 @@ from trickrules.explore.guided.gaps import Reach
 from trickrules.explore.guided.hunt import Hunt
 from trickrules.explore.guided.outfit import outfit
 from trickrules.explore.guided.sides import FINE
-from trickrules.explore.traces import Fault, Judge, Target, Trace, replay, round_of, target_of
+from trickrules.explore.traces import Draw, Fault, Judge, Trace, fixed_from, replay, round_of
 
 _SLICE: Final = 0.05
 """Seconds between two chances to stop. What a move costs varies too much to count moves."""
@@ -124,12 +124,12 @@ class Outing:
         while node != corpus.ROOT:
             nodes.append(node)
             node = kept.get(node, corpus.PARENT)
-        moves, deals = [], dict[int, dict[Target, list[int]]]()
+        moves, draws = [], list[Draw]()
+        before: Fixed = ()
         if start := self.scope.start:
             seed, moves, now = start.seed, [*start.moves], round_of(start.states[-1])
             earlier = (*start.fixed, *[()] * now)[: now - 1]
-            for number, deal in enumerate((*earlier, *start.pinned().fixed[now - 1 : now]), 1):
-                deals[number] = {target: [*cards] for target, cards in deal}
+            before = (*earlier, *start.pinned().fixed[now - 1 : now])
         first_pile = internals.program(game).piles.start
         for node in reversed(nodes):
             for at in range(kept.get(node, corpus.FIRST), kept.get(node, corpus.END)):
@@ -137,13 +137,8 @@ class Outing:
                     moves.append(game.all_moves[entry >> 1])
                 elif ~entry & dealer.FIXED:
                     pile = first_pile + (~entry >> dealer.PILE_SHIFT & dealer.PILE_MASK)
-                    cards = deals.setdefault(~entry >> dealer.ROUND_SHIFT, {})
-                    cards.setdefault(target_of(game, pile), []).append(~entry & dealer.CARD_MASK)
-        fixed: Fixed = tuple(
-            tuple((target, tuple(cards)) for target, cards in deals.get(number, {}).items())
-            for number in range(1, max(deals, default=0) + 1)
-        )
-        return replay(game, seed, fixed, moves)
+                    draws.append((~entry >> dealer.ROUND_SHIFT, pile, [~entry & dealer.CARD_MASK]))
+        return replay(game, seed, fixed_from(game, draws, before), moves)
 
 
 def _is_settled(sought: dict[int, int]) -> bool:

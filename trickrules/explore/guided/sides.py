@@ -1,4 +1,4 @@
-"""A game as a hunt plays it, and the comparison of two."""
+"""A game as a hunt or a proof plays it, and the comparison of two."""
 
 from typing import Final
 
@@ -24,6 +24,10 @@ FINE: Final = 0
 FAILED: Final = 1
 GIVEN_UP: Final = 2
 """The move makes too many draws, or one that the dealer cannot make yet."""
+
+# What `Side.step` takes in place of a move.
+NEXT_ROUND: Final = -1
+NEW_MATCH: Final = -2
 
 
 @frozen(eq=False)
@@ -64,27 +68,43 @@ class Side:
         return count
 
     def make(self, index: int, dealer: Dealer, dice: Dice) -> int:
-        moves, choice = self.moves, self.choices[index]
-        block = moves.block[moves.offer(choice)]
-        return self.run(block, moves.element(self.row, choice), dealer, dice)
+        return self.run(self.choices[index], dealer, dice)
 
     @apart
-    def run(self, block: int, chosen: int, dealer: Dealer, dice: Dice) -> int:
-        """Run on to the next stop. At each new draw, the dealer adds to the script of draws, and
-        the block is run again from the position before it."""
-        row, desk = self.row, self.desk
-        copy(self.before, 0, row, 0, self.own)
-        for known in range(marks.MOST_DRAWS):
-            row[desk + marks.DRAWN], row[desk + marks.SCRIPTED] = 0, known
-            if not self.probe(block, chosen, dice):
+    def run(self, choice: int, dealer: Dealer, dice: Dice) -> int:
+        """Make a `step`, and let the dealer add to the script until it has all the draws."""
+        copy(self.before, 0, self.row, 0, self.own)
+        self.cut(0)
+        while self.scripted < marks.MOST_DRAWS:
+            if not self.step(choice, dice):
                 return FAILED
-            if row[ir.POINT] != marks.WANTS_CARDS:
+            if self.point != marks.WANTS_CARDS:
                 return FINE
-            row[desk + marks.SCRIPT + known] = self._draw(dealer, dice)
+            self.give(self._draw(dealer, dice))
             if dealer.state[MISSING]:
                 break
-            copy(row, 0, self.before, 0, self.own)
+            self.rewind()
         return GIVEN_UP
+
+    def step(self, choice: int, dice: Dice) -> bool:
+        """Make a move, or begin the match or the next round. False if a rule fails.
+
+        It stops at a draw that the script lacks. Then `give` it the cards, `rewind` and try again.
+        """
+        moves, block, element = self.moves, self.resume, 0
+        self.row[self.desk + marks.DRAWN] = 0
+        if choice >= 0:
+            block, element = moves.block[moves.offer(choice)], moves.element(self.row, choice)
+        elif choice == NEW_MATCH:
+            block = moves.machine.start
+        return self.probe(block, element, dice)
+
+    def rewind(self) -> None:
+        copy(self.row, 0, self.before, 0, self.own)
+
+    def holds(self, invariant: int, dice: Dice) -> bool:
+        """By its block. One that fails does not hold."""
+        return self.probe(invariant, 0, dice) and self.row[ir.RESULT] != 0
 
     def probe(self, block: int, chosen: int, dice: Dice) -> bool:
         """Run a block, and say whether it came through without a failure."""
@@ -95,16 +115,46 @@ class Side:
         clear(self.row, machine.size, len(self.row) - machine.size)
         return False
 
+    # The script, and the draw that a step has stopped for
+
+    @property
+    def scripted(self) -> int:
+        return int(self.row[self.desk + marks.SCRIPTED])
+
+    def cards(self, index: int) -> Word:
+        return self.row[self.desk + marks.SCRIPT + index]
+
+    def give(self, cards: Word) -> None:
+        self.row[self.desk + marks.SCRIPT + self.scripted] = cards
+        self.cut(self.scripted + 1)
+
+    def cut(self, length: int) -> None:
+        self.row[self.desk + marks.SCRIPTED] = length
+
+    @property
+    def source(self) -> Word:
+        return self.row[self.desk + marks.SOURCE]
+
+    @property
+    def count(self) -> int:
+        return int(self.row[self.desk + marks.COUNT])
+
+    @property
+    def pile(self) -> int:
+        return int(self.row[self.desk + marks.PILE])
+
+    def target(self, pile: int) -> int:
+        """A number for a pile's slot that both games share."""
+        return self.targets[pile - self.first_pile]
+
     def _draw(self, dealer: Dealer, dice: Dice) -> Word:
-        row, desk = self.row, self.desk
-        pile, number = int(row[desk + marks.PILE]) - self.first_pile, int(row[self.round_slot])
-        source, count = row[desk + marks.SOURCE], int(row[desk + marks.COUNT])
+        source, number = self.source, int(self.row[self.round_slot])
         if self.renumbers:
             source = renumbered(source, self.to_leader, 0)
-        shuffle = number * KEY_PART + int(row[self.own - 1])
-        cards = dealer.draw(self.number, self.targets[pile], source, count, shuffle, dice)
+        shuffle = number * KEY_PART + int(self.row[self.own - 1])
+        cards = dealer.draw(self.number, self.target(self.pile), source, self.count, shuffle, dice)
         if self.number == 0:
-            dealer.record(cards, pile, number)
+            dealer.record(cards, self.pile - self.first_pile, number)
         return renumbered(cards, self.from_leader, 0) if self.renumbers else cards
 
 
