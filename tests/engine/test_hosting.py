@@ -79,6 +79,11 @@ def test_a_match_starts_with_the_values_given():
     assert_survives(onward(state, 2))
 
 
+def test_julepe_ends_though_it_starts_with_its_count_of_hands_past_the_limit():
+    state = trickrules.load("julepe", players=3).start(values={"contested": 20})
+    assert state.apply("pass").apply("pass").apply("pass").over
+
+
 def test_a_hidden_first_value_stays_hidden():
     game = trickrules.loads(KINDS)
     one, other = (game.start(seed=1, values={"luck": (2, n, n, n)}).view(0) for n in (1, 9))

@@ -194,7 +194,7 @@ REWRITES = [
     Change("cucumber", "The limit as a strict comparison", "eliminate players where score >= limit", "eliminate players where score > limit - 1"),
     Change("cucumber", "The last trick's cards matched by value", "played.rank == best.rank", "played.value == best.value"),
     Change("julepe", "Cards dealt one at a time, and a pile renamed", "deal 5 to players", "repeat 5: deal 1 to players", renamed=("turnup", "pinta")),
-    Change("julepe", "A count of hands that cannot pass its limit", "contested == rounds", "contested >= rounds"),
+    Change("julepe", "A count of hands that cannot pass its limit", "contested >= rounds", "contested == rounds"),
     Change("hearts", "The moon as a count of cards", "sum(won by points) == 26", "count(won where points > 0) == 14"),
     Change("hearts", "The passing table turned by one", "[1, 3, 2, 0][(round_number - 1) % 4]", "[0, 1, 3, 2][round_number % 4]"),
     Change("spades", "Bags paid for in a loop", "side.score -= 100 * (side.bags // 10)", "while side.bags >= 10:\n    side.score -= 100\n    side.bags -= 10"),
