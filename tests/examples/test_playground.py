@@ -279,6 +279,11 @@ def test_an_edit_outlives_a_reload_a_link_and_another_tab(visit, address):
     page.click("#open-whole")
     wait_without_python(page, "#name", "OhHell")
 
+    for number, encoding in enumerate(["utf-8-sig", "utf-16", "cp1252"]):
+        saved = f"game Año{number} extends hearts\r\n".encode(encoding)
+        page.set_input_files("#file", {"name": "a.trick", "mimeType": "", "buffer": saved})
+        wait_without_python(page, "#name", f"Año{number}")
+
 
 def test_a_link_that_is_too_large_or_damaged_is_refused_and_changes_nothing(visit):
     page = visit(python=False)

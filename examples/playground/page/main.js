@@ -122,6 +122,16 @@ async function bundled(id) {
   return response.text();
 }
 
+/** As Notepad and its like save text. */
+function decode(bytes) {
+  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2)];
+  try {
+    return new TextDecoder(marked ?? "utf-8", { fatal: !marked }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
 /** Before the library opens something, so that the browser's Back returns to what was open. */
 function leave() {
   $("library").close();
@@ -179,12 +189,7 @@ function setUpLibrary() {
     const [file] = $("file").files;
     const read = async () => {
       if (file.size > BUILD.mostBytes) throw new Error(TOO_LARGE);
-      const bytes = await file.arrayBuffer();
-      try {
-        return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-      } catch {
-        throw new Error("save it as UTF-8 first");
-      }
+      return decode(new Uint8Array(await file.arrayBuffer()));
     };
     if (file) start(file.name, read());
     $("file").value = "";
