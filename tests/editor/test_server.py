@@ -114,7 +114,11 @@ def test_an_unsaved_text_gets_columns_in_bytes_and_is_checked_in_stages(tmp_path
             assert await codes() == ["unknown-card"]
             assert await codes(f"{text}#") == ["unknown-card"]
             assert await codes(BASE) == []
-            assert await codes(text) == []
+            # The example or variant that is being edited comes before the rest.
+            assert await codes(text) == ["unknown-card"]
+            assert await codes(BASE) == []
+            text = BASE.replace("drop rule follow_suit", "drop rule follow")
+            assert await codes(text) == ["patch-names-nothing"]
 
     asyncio.run(session())
 

@@ -156,7 +156,7 @@ def _dormant_errors(sources: Sources) -> tuple[Diagnostic, ...]:
     ]
     trials: dict[tuple[tuple[str, object], ...], list[nodes.Example]] = {}
     for item in items:
-        if any(_within(found, item) for found in suspects):
+        if any(within(found, item) for found in suspects):
             if isinstance(item, nodes.Variant):
                 trials.setdefault(tuple(switch(variant_key(item)).items()), [])
             elif isinstance(item, nodes.Example):
@@ -170,7 +170,7 @@ def _dormant_errors(sources: Sources) -> tuple[Diagnostic, ...]:
         errors += [
             found
             for found in _errors(sources, dict(given), checked, mix_freely=False)
-            if _place(found) in places and any(_within(found, owner) for owner in owners)
+            if _place(found) in places and any(within(found, owner) for owner in owners)
         ]
     return tuple(in_order(errors))
 
@@ -224,7 +224,7 @@ def _errors(
     return ()
 
 
-def _within(found: Diagnostic, item: nodes.Node) -> bool:
+def within(found: Diagnostic, item: nodes.Node) -> bool:
     span = item.span
     last_line = span.line + span.text.rstrip().count("\n")
     return found.file == span.source.name and span.line <= found.line <= last_line

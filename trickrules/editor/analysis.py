@@ -8,7 +8,7 @@ from attrs import evolve, field, frozen
 
 from trickrules.compiler.examples import options_of
 from trickrules.compiler.model import Model
-from trickrules.compiler.pipeline import Compiled, all_errors, compile_game, variant_setups
+from trickrules.compiler.pipeline import Compiled, all_errors, compile_game, variant_setups, within
 from trickrules.diagnostics import Diagnostic
 from trickrules.errors import OptionError, RulesetError
 from trickrules.ir.pack import Pack
@@ -93,6 +93,20 @@ class Analysis:
     def pack(self) -> Pack | None:
         return self.plain.model.pack
 
+    def alone(self, offset: int) -> tuple[Span, list[Diagnostic]] | None:
+        """The example or variant at a place, with its errors. `errors` is slower to reach them."""
+        item, examples, options = self._setup_at(offset)
+        if not self.is_playable or not isinstance(item, nodes.Example | nodes.Variant):
+            return None
+        try:
+            compile_game(self.game, options_of(examples[0]) if examples else options, examples)
+        except OptionError:
+            return None
+        except RulesetError as error:
+            is_own = all(within(found, item) for found in error.diagnostics)
+            return (item.span, list(error.diagnostics)) if is_own else None
+        return item.span, []
+
     def ask(self, span: Span) -> Model | None:
         """A model with the names that can stand in a place, if any setup compiles that place."""
         for sources, options, examples in self._reaching(span):
@@ -104,15 +118,21 @@ class Analysis:
     def _reaching(
         self, span: Span
     ) -> Iterator[tuple[Sources, Mapping[str, object], list[nodes.Example]]]:
-        item = next((i for i in parse(self.source).items if holds(i.span, span.start)), None)
-        examples = [item] if isinstance(item, nodes.Example) else []
-        options = switch(variant_key(item)) if isinstance(item, nodes.Variant) else {}
+        _, examples, options = self._setup_at(span.start)
         if examples:
             yield self.game, options_of(examples[0]), examples
         yield self.game, options, examples
         yield _hosted(self.own), options, examples
         # A variant that is on by default may have replaced the text.
         yield from ((self.game, each, examples) for each in variant_setups(self.game))
+
+    def _setup_at(
+        self, offset: int
+    ) -> tuple[nodes.Node | None, list[nodes.Example], Mapping[str, object]]:
+        """The item at a place, and the examples and the variant's options that it needs."""
+        item = next((i for i in parse(self.source).items if holds(i.span, offset)), None)
+        examples = [item] if isinstance(item, nodes.Example) else []
+        return item, examples, switch(variant_key(item)) if isinstance(item, nodes.Variant) else {}
 
     def _run(self, options: Mapping[str, object]) -> Run:
         model = Model()

@@ -11,7 +11,7 @@ from trickrules.authoring.lints import lint
 from trickrules.authoring.unused import unused_names
 from trickrules.diagnostics import Diagnostic
 from trickrules.editor.analysis import Analysis, Run
-from trickrules.editor.documents import Location, Position, Range
+from trickrules.editor.documents import Document, Location, Position, Range
 from trickrules.editor.fixes import Fix, fixes
 from trickrules.editor.workspace import Workspace
 from trickrules.syntax import nodes, parse
@@ -49,13 +49,27 @@ def problems(workspace: Workspace, name: str, depth: Depth = Depth.WHOLE) -> lis
     listed = []
     for found, note in _diagnostics(analysis, depth).items():
         if found.file == document.name:
-            problem = _problem(document.faulty(found), found, note)
-            listed.append(evolve(problem, fixes=tuple(fixes(document, found))))
+            listed.append(_own(document, found, note))
         elif found.severity == "error" and analysis.game == analysis.own:
             here = document.range(_link(analysis, found.file))
             note += f" (in {found.file}, line {found.line})"
             listed.append(_problem(here, found, note, _cause(workspace, analysis, found)))
     return sorted(listed, key=lambda problem: problem.range)
+
+
+def problems_on(workspace: Workspace, name: str, line: int) -> tuple[Range, list[Problem]] | None:
+    """The example or variant on a line, if there is one, and its errors alone."""
+    document = workspace.document(name)
+    offset = document.offset(Position(line, 0))
+    if document.refusal or not (alone := workspace.analysis(name).alone(offset)):
+        return None
+    span, errors = alone
+    return document.range(span), [_own(document, found) for found in errors]
+
+
+def _own(document: Document, found: Diagnostic, note: str = "") -> Problem:
+    problem = _problem(document.faulty(found), found, note)
+    return evolve(problem, fixes=tuple(fixes(document, found)))
 
 
 def _diagnostics(analysis: Analysis, depth: Depth) -> dict[Diagnostic, str]:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from itertools import zip_longest
 from pathlib import Path
 from typing import BinaryIO, Final, TypeAlias
 
@@ -19,10 +20,11 @@ from trickrules.editor.documents import Edit, Location, Position, Range
 from trickrules.editor.formatting import formatting
 from trickrules.editor.hover import hover
 from trickrules.editor.outline import Heading, outline
-from trickrules.editor.problems import Depth, Problem, problems
+from trickrules.editor.problems import Depth, Problem, problems, problems_on
 from trickrules.editor.workspace import Workspace, canonical
 
 _Report: TypeAlias = lsp.PublishDiagnosticsParams
+_ERROR: Final = lsp.DiagnosticSeverity.Error
 _GATHER: Final = 0.01
 """Seconds to wait for edits that are already on their way, so that only the last is checked."""
 _PAUSE: Final = 0.4
@@ -71,10 +73,11 @@ class _Server(LanguageServer):
 
     def take(self, uri: str) -> None:
         name = _name(uri)
+        before = self.files.document(name).lines if self.uris.pop(name, None) else None
         self.files.put(name, self.workspace.get_text_document(uri).source)
-        self.uris.pop(name, None)
         self.uris[name] = uri
-        self.check()
+        pairs = zip_longest(before, self.files.document(name).lines) if before else ()
+        self.check(next(((name, n) for n, (old, new) in enumerate(pairs) if old != new), None))
 
     def forget(self, uri: str) -> None:
         name = _name(uri)
@@ -85,14 +88,21 @@ class _Server(LanguageServer):
         self.text_document_publish_diagnostics(_Report(uri, []))
         self.check()
 
-    def check(self) -> None:
-        """Check every open file afresh, since any of them may build on the one that changed."""
+    def check(self, edited: tuple[str, int] | None = None) -> None:
+        """Check every open file afresh, since any of them may build on the one that changed.
+
+        `edited` is that file, and its first changed line.
+        """
         if self._checking:
             self._checking.cancel()
-        self._checking = asyncio.create_task(self._check())
+        self._checking = asyncio.create_task(self._check(edited))
 
-    async def _check(self) -> None:
+    async def _check(self, edited: tuple[str, int] | None) -> None:
         """Requests are answered, and an edit stops this, at each `await`."""
+        if edited:
+            await asyncio.sleep(_GATHER)
+            with self._surviving(edited[0]):
+                self._glance(*edited)
         reports: dict[str, dict[Depth, _Report]] = {name: {} for name in reversed(self.uris)}
         for name, found in reports.items():
             with self._surviving(name):
@@ -115,16 +125,34 @@ class _Server(LanguageServer):
             logging.getLogger(__name__).exception("could not check %s", name)
             self.report_server_error(error, JsonRpcException)
 
+    def _glance(self, name: str, line: int) -> None:
+        """Report first on an example or a variant that is being edited, if all else was sound."""
+        shown = self._published[name].diagnostics if name in self._published else ()
+        errors = [each.range.start.line for each in shown if each.severity == _ERROR]
+        if not (alone := problems_on(self.files, name, line)):
+            return
+        (start, end), found = alone
+        if (found or errors) and all(start.line <= each <= end.line for each in errors):
+            self.depths[name] = Depth.WHOLE if found else Depth.PLAIN
+            self._publish(name, self._report(name, found))
+
     def _look(self, name: str, depth: Depth, found: dict[Depth, _Report]) -> None:
         """Report on a file. `found` holds the reports on this same text so far."""
-        uri, shown = self.uris[name], self._published.get(name)
-        listed = list(map(self.diagnostic, problems(self.files, name, depth)))
-        report = found[depth] = _Report(uri, listed, self.workspace.get_text_document(uri).version)
+        shown = self._published.get(name)
+        report = found[depth] = self._report(name, problems(self.files, name, depth))
         # With nothing new in it, it would only take back for a moment what a deeper look found.
         if shown and depth < self.depths[name] and _messages(report) <= _messages(shown):
             return
         self.depths[name] = min(each for each in found if found[each] == report)
-        if report != shown:
+        self._publish(name, report)
+
+    def _report(self, name: str, found: list[Problem]) -> _Report:
+        uri = self.uris[name]
+        version = self.workspace.get_text_document(uri).version
+        return _Report(uri, list(map(self.diagnostic, found)), version)
+
+    def _publish(self, name: str, report: _Report) -> None:
+        if report != self._published.get(name):
             self._published[name] = report
             self.text_document_publish_diagnostics(report)
 
