@@ -7,6 +7,7 @@ import pytest
 
 import trickrules
 from tests.cli.table import DUEL, asking, run, sit
+from tests.games import every_game
 from trickrules.bots import SearchBot
 from trickrules.cli._table import session
 from trickrules.cli._table.shorthand import ranges
@@ -179,7 +180,7 @@ def test_rules_help_log_and_table_leave_the_turn_as_it_was(tmp_path):
     assert "Duel, round 1, trick 1" in table
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_every_game_can_be_watched_to_its_end_within_80_columns(name):
     outcome = run("play", name, "--watch", "--seed", 1, "--ascii", typed=None)
     assert outcome.code == 0
@@ -189,7 +190,7 @@ def test_every_game_can_be_watched_to_its_end_within_80_columns(name):
     assert max(map(len, outcome.out.split("\n"))) <= 80
 
 
-@pytest.mark.parametrize("name", trickrules.catalog())
+@pytest.mark.parametrize("name", every_game())
 def test_a_seat_is_shown_no_card_that_its_view_does_not_hold(name, tmp_path):
     save = tmp_path / "save.json"
     flags = ("--seat", 1, "--bots", "random", "--ascii", "--save", save)

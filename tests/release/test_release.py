@@ -13,9 +13,13 @@ from tests.release import recording
 PINS = sorted(Path(__file__).parent.glob("*/*.json.xz"))
 
 
-@pytest.fixture(
-    scope="module", params=PINS, ids=lambda path: f"{path.parent.name}-{path.name[:-8]}"
-)
+def pin(path):
+    game = path.name.removesuffix(".json.xz")
+    is_slow = game in ("hearts", "cancellation_hearts", "agurk", "gurka", "bourre")
+    return pytest.param(path, id=f"{path.parent.name}-{game}", marks=[pytest.mark.slow] * is_slow)
+
+
+@pytest.fixture(scope="module", params=[*map(pin, PINS)])
 def matches(request):
     """The recorded matches of one game, each with today's `states` for its moves."""
     return [{**match, "states": states_of(match)} for match in recording.read(request.param)]
