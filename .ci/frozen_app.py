@@ -20,6 +20,8 @@ if __name__ == "__main__":
     game = trickrules.load("cucumber", players=2, limit=10)
     bots = [trickrules.SearchBot(1, 10, engine="native"), trickrules.RandomBot(2)]
     assert trickrules.play(game, bots, seed=3).over
+    # A wide deck must need no code that only the tests' other libraries bring in.
+    bots[0].prepare(trickrules.load("cancellation_hearts"))
     assert game.cursor(seed=1).legal()
     narrator = trickrules.Narrator(game, "es")
     assert "corazones" in narrator.say(game.card("QH"))

@@ -26,3 +26,11 @@ def test_the_optimizer_is_freed_exactly_once(monkeypatch, closes):
     gc.collect()
     assert library.address(counting.NAME)
     assert freed == [False]
+
+
+def test_code_that_calls_a_missing_function_is_refused_and_never_run():
+    source = (
+        "declare void @no_such_thing()\ndefine void @f() {\ncall void @no_such_thing()\nret void\n}"
+    )
+    with pytest.raises(RuntimeError, match="a function that this process lacks"):
+        jit.Library(source, jit.Target(), optimize=False)

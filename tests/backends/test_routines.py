@@ -172,6 +172,11 @@ def loses_cards(row: Words) -> int:
     return row[0]
 
 
+def weighs_cards(row: Words) -> float:
+    """A wide word would need a function of the C compiler's own library."""
+    return float(row[0])
+
+
 def makes_a_list(size: int) -> int:
     return len([size])
 
@@ -184,6 +189,7 @@ def untyped(size):
     ("routine", "message"),
     [
         (loses_cards, r"loses_cards, line \d+: this needs int, and is word"),
+        (weighs_cards, "this needs float, and is word"),
         (makes_a_list, r"cannot use `\[size\]`"),
         (untyped, "`size` of untyped has no type"),
     ],

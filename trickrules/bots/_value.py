@@ -146,7 +146,7 @@ class Judge:
         if how == _NUMBER:
             return 0.0 if held == types.NO_NUMBER else float(int(held))
         if how == _HAS:
-            return float(held >> argument & 1)
+            return float(int(held >> argument & 1))
         if how == _IS:
             return float(held == argument)
         if how == _COUNT:

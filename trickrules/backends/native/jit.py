@@ -1,5 +1,6 @@
 """Turns LLVM text into a function in this process. The only module that imports llvmlite."""
 
+import ctypes
 import weakref
 from functools import cache
 from typing import Final, Protocol
@@ -14,6 +15,9 @@ _LARGEST_OPTIMIZED: Final = 20_000
 
 _SLOW_PDEP: Final = ("bdver4", "znver1", "znver2")
 """These have the instruction, but as microcode that is slower than doing without."""
+
+_CANARY: Final = "@trickrules_canary = external global i8\n@linked = global ptr @trickrules_canary"
+"""If one outside name is missing, LLVM links none and says nothing, so this stays null."""
 
 
 @frozen
@@ -50,14 +54,20 @@ class Library:
         )
         # A context of its own lets the constants go when the code does.
         context = llvm.create_context()
-        module = llvm.parse_assembly(source, context)
+        module = llvm.parse_assembly(f"{source}\n{_CANARY}", context)
         module.triple, module.data_layout = triple, str(machine.target_data)
         module.verify()
         if optimize:
             _optimize(module, machine, level)
+        llvm.add_symbol("trickrules_canary", 1)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
         weakref.finalize(self, _release, self._engine, context).atexit = False
+        if not ctypes.c_void_p.from_address(self._engine.get_global_value_address("linked")):
+            raise RuntimeError(
+                "the machine code calls a function that this process lacks. This is a fault in "
+                'trickrules; engine="python" avoids it'
+            )
 
     def address(self, name: str) -> int:
         return int(self._engine.get_function_address(name))

@@ -76,8 +76,8 @@ class Primitives:
             return given.value
         if (given.shape, shape) == (INT, WORD):
             return self._words.widen(given.value)
-        if given.shape in (INT, WORD) and shape == FLOAT:
-            return self._out.cast("sitofp", given.value, self.kind(given.shape), _DOUBLE)
+        if (given.shape, shape) == (INT, FLOAT):
+            return self._out.cast("sitofp", given.value, I64, _DOUBLE)
         raise Unsupported(f"this needs {shape.name}, and is {given.shape.name}")
 
     def common(self, *shapes: Shape) -> Shape:
