@@ -103,7 +103,11 @@ def test_what_is_no_engine_is_refused(engine, words):
 
 @pytest.mark.parametrize(("words", "code"), [([], 1), (["--fixed"], 0)])
 def test_the_shipped_example_finds_its_planted_bug_and_no_other(words, code):
-    script = Path(__file__).parents[2] / "examples" / "own_engine" / "find_the_bug.py"
+    root = Path(__file__).parents[2]
+    script = root / "examples" / "own_engine" / "find_the_bug.py"
     done = subprocess.run([sys.executable, script, *words], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (code, "")
     assert ("(move 1, in round 1)" in done.stdout) == bool(code)
+    if code:
+        manual = (root / "docs" / "testing.md").read_text(encoding="utf-8")
+        assert done.stdout.splitlines()[0] in manual.splitlines()
