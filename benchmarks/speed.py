@@ -74,7 +74,7 @@ def learning(watch: Stopwatch) -> Iterator[Row]:
     yield "Steps with an observation and a mask", "Hearts", "Bridge", "Julepe", "Floor", "Aim"
     ours = {
         f"`Batch` of {_training.SIZE:,}": (_training.batch_loop, 5, 20),
-        "No game: that policy, and zeroing the rows": (_training.ceiling_loop, 0, 0),
+        "No game: its NumPy policy, and zeroing the rows": (_training.ceiling_loop, 0, 0),
         "PettingZoo": (_training.pettingzoo_loop, 0.15, 0.4),
         "`gym_env`, the learner's steps alone": (_training.gym_loop, 0, 0),
     }

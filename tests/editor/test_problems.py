@@ -8,8 +8,8 @@ import unicodedata
 import pytest
 
 from tests.editor.texts import BASE, CHILD, family, opened, under
-from trickrules.editor.documents import Position
-from trickrules.editor.formatting import formatting
+from trickrules.editor.documents import Position, Range
+from trickrules.editor.formatting import formatting, formatting_within
 from trickrules.editor.problems import Depth, problems
 from trickrules.syntax.decoding import decode, origins
 
@@ -109,6 +109,20 @@ def test_formatting_edits_only_the_lines_that_change():
     assert min(edit.range.start for edit in edits) == Position(1, 0)
     assert document.edited(edits) == 'game Mine "😀"\r\nplayers 3\r\npot a\r\n'
     assert formatting(opened("players  3\npot").document("mine")) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        (0, "players 3\ndeck french\nround:\n  var a = 0\n\n  var b = 0\n"),
+        (1, "players  3\ndeck french\nround:\n  var a = 0\n\n  var b = 0\n"),
+        (3, "players 3\ndeck french\nround:\n    var a = 0\n\n    var b = 0\n"),
+    ],
+)
+def test_formatting_a_line_leaves_the_rest_unless_that_would_break_its_block(line, wanted):
+    text = "players  3\ndeck french\nround:\n  var a = 0\n\n  var b = 0\n"
+    document, where = opened(text).document("mine"), Range(Position(line, 0), Position(line, 5))
+    assert document.edited(formatting_within(document, where)) == wanted
 
 
 @pytest.mark.slow

@@ -86,6 +86,8 @@ def test_a_session_with_a_parent_and_its_child(tmp_path):
             ask = lsp.DocumentFormattingParams(document, STYLE)
             (edit,) = await editor.text_document_formatting_async(ask)
             assert (start(edit.range), edit.new_text) == ((2, 0), "option goal = 7\n")
+            ask = lsp.DocumentRangeFormattingParams(document, edit.range, STYLE)
+            assert list(await editor.text_document_range_formatting_async(ask)) == [edit]
 
     asyncio.run(session())
 

@@ -1,5 +1,6 @@
 """The formatter's result as edits, so that an editor keeps its cursor and its marks."""
 
+from contextlib import suppress
 from difflib import SequenceMatcher
 
 from trickrules.authoring.formatter import format_text
@@ -23,3 +24,17 @@ def formatting(document: Document) -> list[Edit]:
         for change, first, last, start, end in SequenceMatcher(None, old, new).get_opcodes()
         if change != "equal"
     ]
+
+
+def formatting_within(document: Document, where: Range) -> list[Edit]:
+    """The edits that touch a range, or all of them if those alone would spoil a block's indents."""
+    every = formatting(document)
+    some = [
+        each for each in every if where.start < each.range.end and each.range.start <= where.end
+    ]
+    if not some:
+        return []
+    with suppress(RulesetError):
+        if format_text(document.edited(some), document.name) == document.edited(every):
+            return some
+    return every

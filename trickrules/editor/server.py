@@ -17,7 +17,7 @@ from pygls.uris import to_fs_path
 from trickrules.editor import navigation, rename
 from trickrules.editor.completion import completions
 from trickrules.editor.documents import Edit, Location, Position, Range
-from trickrules.editor.formatting import formatting
+from trickrules.editor.formatting import formatting, formatting_within
 from trickrules.editor.hover import hover
 from trickrules.editor.outline import Heading, outline
 from trickrules.editor.problems import Depth, Problem, problems, problems_on
@@ -313,6 +313,12 @@ def _answer(server: _Server) -> None:
     @server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
     def lay_out(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
         return list(map(_edit, formatting(files.document(_name(params.text_document.uri)))))
+
+    @server.feature(lsp.TEXT_DOCUMENT_RANGE_FORMATTING)
+    def lay_out_part(params: lsp.DocumentRangeFormattingParams) -> list[lsp.TextEdit]:
+        document = files.document(_name(params.text_document.uri))
+        ends = (Position(end.line, end.character) for end in (params.range.start, params.range.end))
+        return list(map(_edit, formatting_within(document, Range(*ends))))
 
 
 @contextmanager
