@@ -18,7 +18,7 @@ from trickrules import SearchBot, State
 
 class Released:
     def __init__(self, process: subprocess.Popen, checkout: Path) -> None:
-        self._process = process
+        self._process, self.decisions = process, 0
         home, self.games = self._answer()
         if not Path(home).is_relative_to(checkout):
             raise RuntimeError(f"the released bot was imported from {home}, not from {checkout}")
@@ -27,6 +27,7 @@ class Released:
         """The move of the bot with that seed, in a bundled game after `moves`."""
         print(json.dumps([name, state.seed, moves, seed]), file=self._process.stdin, flush=True)
         move, turn, legal = self._answer()
+        self.decisions += 1
         if (turn, legal) != (state.turn, [str(each) for each in state.moves]):
             raise RuntimeError(f"the checkouts play {name} differently on seed {state.seed}")
         return move

@@ -9,8 +9,8 @@ spades    A match from each side, with a bot in both of its seats, against two c
 hearts    Four deals, one for each way of passing, from each seat against three club players.
           The released bot then plays the same seats and deals
 ismcts    A deal of Oh Hell against OpenSpiel's IS-MCTS, and again with the seats exchanged
-released  In each released game, a match with every other team played by the released bot, and
-          again with the seats exchanged
+released  A thousand decisions of the released bot, in each released game. It plays every other
+          team of a match, and then again with the seats exchanged, until it has made so many
 share     A match of a bot with 200 rollouts against random players, from the next seat
 club      The same, with a club player in place of the bot
 
@@ -43,7 +43,7 @@ from trickrules import Game, Move, RandomBot, SearchBot, State
 from trickrules.bots import Bot
 
 SIZES = {"julepe": 40, "cucumber": 60, "spades": 40, "hearts": 50}
-SIZES |= {"ismcts": 120, "released": 60, "share": 40, "club": 100}
+SIZES |= {"ismcts": 120, "released": 6, "share": 40, "club": 100}
 HEARTS_DEALS = 4
 CLEARLY_BETTER = 10
 """The aim: in how many of the released games."""
@@ -156,11 +156,11 @@ def ismcts(size: int, seconds: float, exploration: float, undealt: bool) -> bool
 def against_released(
     names: Iterable[str], size: int, bot: Kind, released: _released.Released
 ) -> bool:
-    print("| Game | Share of the wins, where 50% is level | Verdict |\n|---|--:|---|")
+    print("| Game | Matches | Share of the wins, where 50% is level | Verdict |\n|---|--:|--:|---|")
     verdicts = []
     for name in names:
-        game, shares = trickrules.load(name), []
-        for seed in range(size):
+        game, shares, enough = trickrules.load(name), [], released.decisions + 1000 * size
+        while (seed := len(shares)) < 2 or released.decisions < enough:
             turn = seed % len(game.teams)
             teams = game.teams[turn:] + game.teams[:turn]
             halves = [{seat for team in teams[first::2] for seat in team} for first in (0, 1)]
@@ -168,7 +168,7 @@ def against_released(
             shares.append(fmean(map(won, ends, halves)))
         share = _intervals.share(shares)
         verdicts.append("better" if share.low > 0.5 else "worse" if share.high < 0.5 else "open")
-        print(f"| {game.name} | {share:.0%} | {verdicts[-1]} |", flush=True)
+        print(f"| {game.name} | {2 * len(shares)} | {share:.0%} | {verdicts[-1]} |", flush=True)
     better, worse = verdicts.count("better"), verdicts.count("worse")
     print(f"\nClearly worse in {worse} of {len(verdicts)} (floor: none).")
     print(f"Clearly better in {better} (aim: {CLEARLY_BETTER} of all {len(released.games)}).")

@@ -3,6 +3,7 @@
     python -m benchmarks.deciding CHECKOUT [GAME ...] [--rollouts N]
 
 Each bot decides in the same positions, taken from a random match, in a process of its own.
+They take turns, so that a busy machine slows both alike.
 CHECKOUT should be a checkout of commit 38db207. Times are CPU, and leave out the first decision,
 which compiles and learns.
 """
@@ -11,8 +12,10 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from time import process_time
 
 import trickrules
@@ -20,19 +23,18 @@ import trickrules
 POSITIONS = 30
 
 
-def seconds(name: str, rollouts: int) -> tuple[float, float]:
-    """For the first decision, and for each of the others."""
+def seconds(name: str, rollouts: int) -> Iterator[float]:
+    """For the first decision, and then for each of the others."""
     state, random, views = trickrules.load(name).start(seed=1), Random(1), []
     while not state.over and len(views) <= 3 * POSITIONS:
         if state.moves[1:]:
             views.append(state.view(state.turn))
         state = state.apply(random.choice(state.moves))
-    bot, began, timed = trickrules.SearchBot(1, rollouts), process_time(), views[1::3]
-    bot.choose(views[0])
-    ready = process_time()
-    for view in timed:
+    bot = trickrules.SearchBot(1, rollouts)
+    for view in (views[0], *views[1::3]):
+        began = process_time()
         bot.choose(view)
-    return ready - began, (process_time() - ready) / len(timed)
+        yield process_time() - began
 
 
 def main() -> None:
@@ -45,22 +47,27 @@ def main() -> None:
     parser.add_argument("--bare", action="store_true", help=argparse.SUPPRESS)
     given = parser.parse_intermixed_args()
     if given.bare:
-        for name in given.games:
-            print(*seconds(name, given.rollouts))
+        times = (time for name in given.games for time in seconds(name, given.rollouts))
+        for _, time in zip(sys.stdin, times, strict=False):
+            print(time, flush=True)
         return
-    released = subprocess.run(
+    with subprocess.Popen(
         [sys.executable, "-P", __file__, *sys.argv[1:], "--bare"],
         env={**os.environ, "PYTHONPATH": str(given.checkout.resolve())},
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        check=True,
-    )
-    print("| Game | First decision, s | Later, ms | Released, ms | Times quicker |")
-    print("|---|--:|--:|--:|--:|")
-    for name, line in zip(given.games, released.stdout.splitlines(), strict=True):
-        (first, ours), theirs = seconds(name, given.rollouts), float(line.split()[1])
-        times = f"{ours * 1e3:.1f} | {theirs * 1e3:.1f}"
-        print(f"| {name} | {first:.1f} | {times} | {theirs / ours:.1f} |")
+    ) as released:
+        print("| Game | First decision, s | Later, ms | Released, ms | Times quicker |")
+        print("|---|--:|--:|--:|--:|")
+        for name in given.games:
+            pairs = []
+            for time in seconds(name, given.rollouts):
+                print(file=released.stdin, flush=True)
+                pairs.append((time, float(released.stdout.readline())))
+            ours, theirs = map(fmean, zip(*pairs[1:], strict=True))
+            times = f"{ours * 1e3:.1f} | {theirs * 1e3:.1f}"
+            print(f"| {name} | {pairs[0][0]:.1f} | {times} | {theirs / ours:.1f} |")
 
 
 if __name__ == "__main__":

@@ -239,6 +239,22 @@ POSITIONS = [
     ),
     Position(
         "bridge",
+        "do not open with six points",
+        "The hand is flat and well below average, and partner would expect far more.",
+        {3: "KS 7S 4S QH 8H 3H JD 6D 5D 2D 9C 6C 4C"},
+        "",
+        good="pass",
+    ),
+    Position(
+        "bridge",
+        "do not double a game without a trick",
+        "The opener has jumped to game, and this hand has one queen and two small trumps.",
+        {0: "8S 6S 3S 5H 2H QD 9D 6D 4D 10C 7C 4C 2C"},
+        "bid 4 hearts",
+        good="pass",
+    ),
+    Position(
+        "bridge",
         "do not pass out 21 points",
         "Game needs only a few points from partner. A slam needs more than a passed hand has.",
         {2: "AS KS 7S 4S AH QH 6H KD JD 5D AC 8C 3C"},

@@ -1,11 +1,10 @@
-"""A policy at work: it chooses a move for a row, and plays a row on."""
+"""A policy at work: it weighs the moves of a row, and chooses one."""
 
 from math import exp
 from typing import Self
 
 from attrs import frozen
 
-from trickrules import ir
 from trickrules.backends.routines import Dice, Floats, Singles, Words, apart, floats
 from trickrules.bots._features import Features
 from trickrules.bots._layout import Layout
@@ -71,12 +70,3 @@ class Chooser:
             if left < 0:
                 return move
         return count - 1
-
-    def play_on(self, row: Words, most: int, dice: Dice, deals: Dice) -> bool:
-        """Make up to so many moves, until the row stops. False if the ruleset fails."""
-        for _ in range(most):
-            if row[ir.POINT] < 0:
-                break
-            if self.game.moves.make(row, self.choose(row, dice), deals) >= 0:
-                return False
-        return True

@@ -4,8 +4,7 @@ A *cue* describes the decision, such as "last to play, and partner is winning". 
 a move, such as "the cheapest trump that wins". Each cue names one kind of trait, and a move's score
 is the sum of a weight for each such pair. A pair finds its weight by a hash.
 
-A saved policy means something only with the very features that it was learnt with, so any change
-here or in `_glance` needs a new `_policy._VERSION`.
+These are the features `cards` and `calls` of `_learnt.FEATURES`, which says how they may change.
 """
 
 from math import log
@@ -19,6 +18,8 @@ from trickrules.backends.routines import (
     Singles,
     Word,
     Words,
+    clear,
+    copy,
     floats,
     ints,
     low,
@@ -26,20 +27,26 @@ from trickrules.backends.routines import (
 from trickrules.bots import _layout
 from trickrules.bots._glance import TRICK, Glance, clamp, size_class
 from trickrules.bots._layout import NAME, NAMES, NO_NUMBER, NUMBER, SEAT, Layout
-from trickrules.bots._learnt import WEIGHTS
+from trickrules.bots._learnt import CALLS, CARDS, REFLEXES
 from trickrules.bots._rankings import Rankings
 
-_MASK: Final = WEIGHTS - 1
-_TRAIT_BITS: Final = 3
-_TRAITS: Final = 1 << _TRAIT_BITS
+_CALL_MASK: Final = CARDS - CALLS - 1
+_CARD_MASK: Final = REFLEXES - CARDS - 1
+_TRAITS: Final = 8
+_OF_CARDS: Final = 0
+_OF_CALLS: Final = _TRAITS
+"""The kinds of trait. Added to a trait, either gives it a number of its own."""
+_UNSCORED: Final = -1
 _MOST_TRICKS: Final = 20
 _ASK_SCALE: Final = 0.6
 """A call has three times the cues of a card, so its score would swing wildly in learning."""
 _HIGHEST_MARK: Final = 26
 _MARKS: Final = 7
 _CLIMB: Final = 0.7
+_ZEAL: Final = 1.0
+"""Before any learning, a hand with more than its share of honours bids sooner and higher."""
 _SHUNNED: Final = -100.0
-_MOST_CUES: Final = 64 + 12 * _layout.MOST_VARIABLES
+MOST_CUES: Final = 64 + 12 * _layout.MOST_VARIABLES
 
 # The traits of a card for a trick.
 _WINS: Final = 0
@@ -70,9 +77,13 @@ _SUPPORT: Final = 6
 _WORTH: Final = 7
 
 
-def _hashed(salt: int, code: int) -> int:
-    """The bits taken are the same whether or not the products wrap round at 64 bits."""
-    return (salt * 0x2545F4914F6CDD1D + code) * 0x1E3779B97F4A7C15 >> 40 & _MASK
+def hashed(salt: int, code: int) -> int:
+    """24 bits, which are the same whether or not the products wrap round at 64 bits."""
+    return (salt * 0x2545F4914F6CDD1D + code) * 0x1E3779B97F4A7C15 >> 40 & (1 << 24) - 1
+
+
+def _weight(kind: int, place: int) -> int:
+    return CARDS + (place & _CARD_MASK) if kind == _OF_CARDS else CALLS + (place & _CALL_MASK)
 
 
 @frozen(eq=False)
@@ -83,13 +94,15 @@ class Features:
     glance: Glance
     rankings: Rankings
     choices: Ints
-    """By legal move, as are the next four."""
+    """By legal move, as are the next three."""
     scores: Floats
-    first_cue: Ints
-    last_cue: Ints
+    priors: Floats
+    """The scores before any learning, at a decision that is not only for a trick."""
     _traits: Ints
     _cues: Ints
-    """Where each one's weights begin, times `_TRAITS`, plus the trait that it names."""
+    """Where each one's weights begin, in a list for each trait."""
+    _cue_counts: Ints
+    _is_auction: Ints
     _strengths: Ints
     """By supposition, and then for the ranking as it is. So are the next two."""
     _dangers: Ints
@@ -104,10 +117,11 @@ class Features:
             rankings,
             ints(most),
             floats(most),
-            ints(most),
-            ints(most),
+            floats(most),
             ints(most * _TRAITS),
-            ints(_MOST_CUES),
+            ints(2 * _TRAITS * MOST_CUES),
+            ints(2 * _TRAITS),
+            ints(1),
             *(ints(len(game.supposed_slot) + 1) for _ in range(3)),
         )
 
@@ -118,33 +132,61 @@ class Features:
         if count < 2:
             return count
         seat = int(row[game.mover])
-        unseen, cards, cues = self.glance.unseen(row, seat), 0, 0
+        unseen, cards = self.glance.unseen(row, seat), 0
+        clear(self._cue_counts, 0, 2 * _TRAITS)
+        self._is_auction[0] = 0
         # The cards for a trick are always the first offer.
         while cards < count and game.is_trick[moves.offer(self.choices[cards])]:
             cards += 1
         if cards:
-            cues = self._play(row, seat, unseen, cards)
+            self._play(row, seat, unseen, cards)
+            self._score(weights, _OF_CARDS, 0, cards)
         if cards < count:
-            self._ask(row, seat, unseen, cards, count, cues)
-        for move in range(count):
-            score = 0.0
-            for cue in range(self.first_cue[move], self.last_cue[move]):
-                score += weights[self.weight(move, cue)]
-            self.scores[move] += score if move < cards else _ASK_SCALE * score
+            self._ask(row, seat, unseen, cards, count)
+            copy(self.priors, 0, self.scores, 0, count)
+            self._score(weights, _OF_CALLS, cards, count)
         return count
 
-    def weight(self, move: int, cue: int) -> int:
-        """Which weight a move has for one of its cues."""
-        both = self._cues[cue]
-        return (both >> _TRAIT_BITS) + self._traits[move * _TRAITS + (both & _TRAITS - 1)] & _MASK
+    @property
+    def is_auction(self) -> bool:
+        """Whether the moves just scored are bids of tricks, with another choice such as a pass."""
+        return self._is_auction[0] != 0
 
-    def _cue(self, count: int, salt: int, code: int, trait: int) -> int:
-        self._cues[count] = _hashed(salt, code * _TRAITS + trait) * _TRAITS + trait
-        return count + 1
+    def list_weights(self, move: int, found: Ints, end: int) -> int:
+        """Add to a list which weights a move has, at most `MOST_CUES`, and give its new end."""
+        is_card = self.game.is_trick[self.game.moves.offer(self.choices[move])]
+        kind = _OF_CARDS if is_card else _OF_CALLS
+        for trait in range(_TRAITS):
+            value, first = self._traits[move * _TRAITS + trait], (kind + trait) * MOST_CUES
+            for cue in range(first, first + self._cue_counts[kind + trait] * (value != _UNSCORED)):
+                found[end] = _weight(kind, self._cues[cue] + value)
+                end += 1
+        return end
+
+    def _score(self, weights: Singles, kind: int, start: int, stop: int) -> None:
+        """Moves that follow each other have most traits in common, and so their sums too."""
+        scale = 1.0 if kind == _OF_CARDS else _ASK_SCALE
+        for trait in range(_TRAITS):
+            first, last, total = (kind + trait) * MOST_CUES, _UNSCORED, 0.0
+            end = first + self._cue_counts[kind + trait]
+            for move in range(start, stop):
+                value = self._traits[move * _TRAITS + trait]
+                if value == _UNSCORED:
+                    continue
+                if value != last:
+                    last, total = value, 0.0
+                    for cue in range(first, end):
+                        total += weights[_weight(kind, self._cues[cue] + value)]
+                self.scores[move] += scale * total
+
+    def _cue(self, salt: int, code: int, trait: int) -> None:
+        count = self._cue_counts[trait]
+        self._cues[trait * MOST_CUES + count] = hashed(salt, code * _TRAITS + trait % _TRAITS)
+        self._cue_counts[trait] = count + 1
 
     # Cards for a trick
 
-    def _play(self, row: Words, seat: int, unseen: Word, count: int) -> int:
+    def _play(self, row: Words, seat: int, unseen: Word, count: int) -> None:
         game, rankings, traits = self.game, self.rankings, self._traits
         place, hand = rankings.find(row, -1, 0), self.glance.hand(row, seat)
         trumps, best = rankings.trumps[place], self.glance.best(row)
@@ -152,7 +194,7 @@ class Features:
         beating: Word = 0
         if best >= 0:
             beating = rankings.above[place + best] | (0 if trumps >> best & 1 else trumps)
-        cues = self._play_cues(row, seat, place, unseen, beating)
+        self._play_cues(row, seat, place, unseen, beating)
         group: Word = 0
         holding = 0
         for move in range(count):
@@ -188,8 +230,7 @@ class Features:
             within = holding * 4 + (not own & under) + 2 * (not own & over)
             traits[at + _HOLDING] = (within * 3 + min(length - 1, 4) // 2) * 12 + does
             traits[at + _POWER] = does * 8 + 8 * below // (left + 1)
-            self.scores[move], self.first_cue[move], self.last_cue[move] = 0.0, 0, cues
-        return cues
+            self.scores[move] = 0.0
 
     def _holding(self, place: int, own: Word, out: Word) -> int:
         """Below 9: how many unseen cards beat the best of a suit, and the most points in it."""
@@ -201,7 +242,7 @@ class Features:
             most = max(most, self.game.points[card])
         return 3 * fewest + (most > 0) + (most > 6)
 
-    def _play_cues(self, row: Words, seat: int, place: int, unseen: Word, beating: Word) -> int:
+    def _play_cues(self, row: Words, seat: int, place: int, unseen: Word, beating: Word) -> None:
         game, glance = self.game, self.glance
         hand, trumps = glance.hand(row, seat), self.rankings.trumps[place]
         winner, waiting, role = (
@@ -225,100 +266,95 @@ class Features:
         control = min(held, 4) * 4 + (out > 0) + (out > held) + (out > 2 * held + 1)
         at_large = min(glance.points(unseen & game.big_cards) // 10, 2)
 
-        n = self._cue(0, 1, 0, _POWER)
-        n = self._cue(n, 2, brief, _CHOICE)
-        n = self._cue(n, 3, place_in_trick * 64 + role, _WINS)
-        n = self._cue(n, 4, rivals > 0, _HEIGHT)
-        n = self._cue(n, 5, at_large * 2 + (rivals > 0), _CARD)
-        n = self._cue(n, 6, role, _LENGTH)
-        n = self._cue(n, 7, role, _HOLDING)
-        n = self._cue(n, 8, stage, _POWER)
-        n = self._cue(n, 9, stage * 2 + (rivals > 0), _CHOICE)
+        self._cue(1, 0, _POWER)
+        self._cue(2, brief, _CHOICE)
+        self._cue(3, place_in_trick * 64 + role, _WINS)
+        self._cue(4, rivals > 0, _HEIGHT)
+        self._cue(5, at_large * 2 + (rivals > 0), _CARD)
+        self._cue(6, role, _LENGTH)
+        self._cue(7, role, _HOLDING)
+        self._cue(8, stage, _POWER)
+        self._cue(9, stage * 2 + (rivals > 0), _CHOICE)
         if trumps:
-            n = self._cue(n, 10, control * 64 + role, _WINS)
+            self._cue(10, control * 64 + role, _WINS)
         if game.scoring_cards:
-            n = self._cue(n, 11, (brief * 3 + threats) * 64 + role, _POINTS)
-            n = self._cue(n, 12, (brief * 5 + stake) * 64 + role, _CHOICE)
+            self._cue(11, (brief * 3 + threats) * 64 + role, _POINTS)
+            self._cue(12, (brief * 5 + stake) * 64 + role, _CHOICE)
             scorers = 0
             for other in range(game.seats):
                 if row[game.won + other] & game.scoring_cards:
                     scorers += 1 if other == seat else 2
-            n = self._cue(n, 13, min(scorers, 4) * 4 + min(int(row[game.tricks + seat]), 3), _WINS)
+            self._cue(13, min(scorers, 4) * 4 + min(int(row[game.tricks + seat]), 3), _WINS)
         spare = -1
         for variable in range(len(game.slot)):
             holds = game.holds[variable]
             if holds == NUMBER and game.width[variable] > 1:
                 if spare < 0:
                     spare = glance.strength(place, hand, unseen)
-                n = self._target_cues(n, row, variable, seat, spare, brief)
+                self._target_cues(row, variable, seat, spare, brief)
             elif holds == NAME or (holds == SEAT and game.width[variable] == 1):
-                n = self._name_cues(n, row, variable, seat, role, brief)
-        return n
+                self._name_cues(row, variable, seat, role, brief)
 
-    def _name_cues(
-        self, n: int, row: Words, variable: int, seat: int, role: int, brief: int
-    ) -> int:
+    def _name_cues(self, row: Words, variable: int, seat: int, role: int, brief: int) -> None:
         """For a variable that holds a name, or one seat for the whole game."""
         game, glance = self.game, self.glance
         salt, winner = game.salt[variable], glance.winner(row)
         own = glance.code(row, variable, seat, seat)
         if game.width[variable] > 1:
             theirs = glance.code(row, variable, seat, winner)
-            return self._cue(n, salt, (own * 64 + theirs) * 16 + brief, _CHOICE)
-        if game.holds[variable] == NAME:
-            n = self._cue(n, salt, own * 64 + role, _POWER)
-            return self._cue(n, salt, (own * 64 + role) * 2 + (brief & 2 != 0), _CHOICE)
-        if not own:
-            return n
-        # Without teams, this is how defenders know each other.
-        named = int(glance.value(row, variable, seat, seat))
-        where = (named == winner) * 2 + (glance.waiting(row, seat) >> named & 1)
-        code = (own * 4 + where) * 16 + brief
-        return self._cue(self._cue(n, salt, code, _CHOICE), salt, code, _POINTS)
+            self._cue(salt, (own * 64 + theirs) * 16 + brief, _CHOICE)
+        elif game.holds[variable] == NAME:
+            self._cue(salt, own * 64 + role, _POWER)
+            self._cue(salt, (own * 64 + role) * 2 + (brief & 2 != 0), _CHOICE)
+        elif own:
+            # Without teams, this is how defenders know each other.
+            named = int(glance.value(row, variable, seat, seat))
+            where = (named == winner) * 2 + (glance.waiting(row, seat) >> named & 1)
+            code = (own * 4 + where) * 16 + brief
+            self._cue(salt, code, _CHOICE)
+            self._cue(salt, code, _POINTS)
 
-    def _target_cues(
-        self, n: int, row: Words, variable: int, seat: int, spare: int, brief: int
-    ) -> int:
+    def _target_cues(self, row: Words, variable: int, seat: int, spare: int, brief: int) -> None:
         """For a number that each seat or team has, such as a bid. `spare` is a hand's strength."""
         game, glance = self.game, self.glance
         salt, winner = game.salt[variable], glance.winner(row)
         size = glance.hand(row, seat).bit_count()
         need = glance.need(row, variable, seat, seat)
         wanted = clamp(need, -1, 1) * 2 + glance.is_zero(row, variable, seat, seat)
-        n = self._cue(n, salt, wanted * 16 + brief, _CHOICE)
+        self._cue(salt, wanted * 16 + brief, _CHOICE)
         surplus = clamp((spare - TRICK * need) // (TRICK // 2), -3, 2)
-        n = self._cue(n, salt + 1, wanted * 6 + surplus, _CHOICE)
-        n = self._cue(n, salt + 1, wanted * 6 + surplus, _POWER)
-        n = self._cue(n, salt + 2, clamp(need, -1, 3) * 4 + clamp(size - need, 0, 3), _WINS)
+        self._cue(salt + 1, wanted * 6 + surplus, _CHOICE)
+        self._cue(salt + 1, wanted * 6 + surplus, _POWER)
+        self._cue(salt + 2, clamp(need, -1, 3) * 4 + clamp(size - need, 0, 3), _WINS)
         if winner >= 0:
             state = clamp(glance.need(row, variable, seat, winner), -1, 1) * 2
             state += glance.is_zero(row, variable, seat, winner)
-            n = self._cue(n, salt + 3, state * 16 + brief, _CHOICE)
+            self._cue(salt + 3, state * 16 + brief, _CHOICE)
         partner = game.partner[seat]
         if partner >= 0:
             lack = glance.need(row, variable, seat, partner)
             is_nil = lack == 0 and glance.is_zero(row, variable, seat, partner)
-            n = self._cue(
-                n, salt + 4, (clamp(need + lack, 0, 2) * 2 + is_nil) * 16 + brief, _CHOICE
-            )
-        return n
+            self._cue(salt + 4, (clamp(need + lack, 0, 2) * 2 + is_nil) * 16 + brief, _CHOICE)
 
     # Bids, picks and all else
 
-    def _ask(self, row: Words, seat: int, unseen: Word, first: int, count: int, cues: int) -> None:
+    def _ask(self, row: Words, seat: int, unseen: Word, first: int, count: int) -> None:
         game, moves = self.game, self.game.moves
         hand = self.glance.hand(row, seat)
         best = self._weigh_hand(row, hand, unseen, first, count)
-        last = self._ask_cues(cues, row, seat, best)
         place, start = self.rankings.find(row, -1, 0), first
+        honours = self.glance.honours(place, hand)
+        self._ask_cues(row, seat, best, honours)
+        zeal = _ZEAL * self.glance.edge(place, honours, hand.bit_count())
         while start < count:
             offer, end = moves.offer(self.choices[start]), start
             while end < count and moves.offer(self.choices[end]) == offer:
                 end += 1
             step, previous = -1, NO_NUMBER - 1
+            is_auction = end - start < count - first and self._counts_tricks(row, start, end)
+            self._is_auction[0] |= is_auction
             for move in range(start, end):
-                self.first_cue[move], self.last_cue[move] = cues, last
-                self._traits[move * _TRAITS + _VERB] = _hashed(game.offer_salt[offer], _VERB)
+                self._traits[move * _TRAITS + _VERB] = hashed(game.offer_salt[offer], _VERB)
                 if game.takes_cards[offer]:
                     self._pick(move, moves.element(row, self.choices[move]), place, hand, unseen)
                     self.scores[move] = 0.0
@@ -328,18 +364,29 @@ class Features:
                 previous = game.number[id]
                 if previous > _MOST_TRICKS and step & step - 1:
                     # Of a long ladder of bids, a few rungs are worth the time.
-                    self.scores[move], self.last_cue[move] = _SHUNNED, cues
+                    self.scores[move] = _SHUNNED
+                    for trait in range(_TRAITS):
+                        self._traits[move * _TRAITS + trait] = _UNSCORED
                     continue
                 self._call(move, row, seat, id, step, best)
                 # Before any learning, each verb is about as likely, and low bids are the likelier.
                 odds = (1.0 + step) * (1.0 + step / 8) * min(end - start, 3)
-                level = previous - step if 0 < previous <= _MOST_TRICKS else 0
-                self.scores[move] = -log(odds) - _CLIMB * level
+                self.scores[move] = -log(odds)
+                if is_auction:
+                    self.scores[move] += zeal * (min(previous, 4) + 1) - _CLIMB * (previous - step)
             start = end
+
+    def _counts_tricks(self, row: Words, start: int, end: int) -> bool:
+        """Whether some moves of one offer have numbers that could be tricks to take."""
+        game, moves = self.game, self.game.moves
+        if game.takes_cards[moves.offer(self.choices[start])]:
+            return False
+        least = game.number[moves.id(row, self.choices[start])]
+        return least > 0 and game.number[moves.id(row, self.choices[end - 1])] <= _MOST_TRICKS
 
     def _trait(self, move: int, trait: int, code: int) -> None:
         at = move * _TRAITS
-        self._traits[at + trait] = _hashed(self._traits[at + _VERB], code * _TRAITS + trait)
+        self._traits[at + trait] = hashed(self._traits[at + _VERB], code * _TRAITS + trait)
 
     def _pick(self, move: int, card: int, place: int, hand: Word, unseen: Word) -> None:
         rankings = self.rankings
@@ -422,34 +469,33 @@ class Features:
         self._dangers[index] = self.glance.danger(place, hand, unseen)
         self._trumps[index] = (hand & self.rankings.trumps[place]).bit_count()
 
-    def _ask_cues(self, n: int, row: Words, seat: int, best: int) -> int:
+    def _ask_cues(self, row: Words, seat: int, best: int, honours: int) -> None:
         game, glance = self.game, self.glance
         hand, role, strength = glance.hand(row, seat), glance.role(row, seat), self._strengths[best]
         size, rough = hand.bit_count(), strength // TRICK
         position = (seat + game.seats - int(row[game.dealer])) % game.seats
         for trait in range(_TRAITS):
-            n = self._cue(n, 20, 0, trait)
-        n = self._cue(n, 21, role, _STRETCH)
-        n = self._cue(n, 21, role, _SIZE)
-        n = self._cue(n, 21, role, _SUPPORT)
-        n = self._cue(n, 22, size, _STRETCH)
-        n = self._cue(n, 22, size, _STEP)
-        n = self._cue(n, 23, position, _STEP)
-        n = self._cue(n, 24, strength // 5, _VERB)
-        n = self._cue(n, 25, rough * 64 + role, _STEP)
-        n = self._cue(n, 26, self._strengths[len(game.supposed_slot)] // 10, _MOVE)
-        n = self._cue(n, 27, glance.points(hand) // 8, _VERB)
-        n = self._cue(n, 28, size * 16 + min(int(row[game.tricks + seat]), 15), _VERB)
-        n = self._cue(n, 29, glance.points(row[game.won + seat]) // 6, _VERB)
+            self._ask_cue(20, 0, trait)
+        self._ask_cue(21, role, _STRETCH)
+        self._ask_cue(21, role, _SIZE)
+        self._ask_cue(21, role, _SUPPORT)
+        self._ask_cue(22, size, _STRETCH)
+        self._ask_cue(22, size, _STEP)
+        self._ask_cue(23, position, _STEP)
+        self._ask_cue(24, strength // 5, _VERB)
+        self._ask_cue(25, rough * 64 + role, _STEP)
+        self._ask_cue(26, self._strengths[len(game.supposed_slot)] // 10, _MOVE)
+        self._ask_cue(27, glance.points(hand) // 8, _VERB)
+        self._ask_cue(28, size * 16 + min(int(row[game.tricks + seat]), 15), _VERB)
+        self._ask_cue(29, glance.points(row[game.won + seat]) // 6, _VERB)
         # Which side of each mark a hand lies on, so that a rare one gets what its like have taught.
-        honours = glance.honours(self.rankings.find(row, -1, 0), hand)
         for mark in range(1, _MARKS + 1):
             is_over = strength * game.seats * 4 >= (mark + 1) * size * TRICK
-            n = self._cue(n, 31, (role * 8 + mark) * 2 + is_over, _VERB)
-            n = self._cue(n, 32, (role * 8 + mark) * 2 + (5 * honours >= mark * size), _VERB)
-        n = self._cue(n, 33, honours // 4 * 64 + role, _MOVE)
+            self._ask_cue(31, (role * 8 + mark) * 2 + is_over, _VERB)
+            self._ask_cue(32, (role * 8 + mark) * 2 + (5 * honours >= mark * size), _VERB)
+        self._ask_cue(33, honours // 4 * 64 + role, _MOVE)
         if row[game.trick]:
-            n = self._cue(n, 30, glance.relation(seat, glance.winner(row)) * 16 + rough, _VERB)
+            self._ask_cue(30, glance.relation(seat, glance.winner(row)) * 16 + rough, _VERB)
         for variable in range(len(game.slot)):
             salt, own = game.salt[variable] + 8, glance.code(row, variable, seat, seat)
             if game.width[variable] > 1:
@@ -459,16 +505,18 @@ class Features:
                         held = glance.value(row, variable, seat, other)
                         is_number = game.holds[variable] == NUMBER
                         others += min(max(int(held), 0), 999) if is_number else int(held > 0)
-                n = self._cue(n, salt + 1, size_class(others), _STEP)
-                n = self._cue(n, salt + 2, size_class(others) * 32 + rough, _VERB)
+                self._ask_cue(salt + 1, size_class(others), _STEP)
+                self._ask_cue(salt + 2, size_class(others) * 32 + rough, _VERB)
                 if game.partner[seat] >= 0:
                     code = glance.code(row, variable, seat, game.partner[seat])
-                    n = self._cue(n, salt + 3, code, _STEP)
+                    self._ask_cue(salt + 3, code, _STEP)
             elif game.holds[variable] == NUMBER:
                 # A high bid is rare, so it must count as at least as high as the lower ones.
                 for mark in range(4, min(own, _HIGHEST_MARK) + 1, 2):
                     if mark < 10 or mark > 16:
-                        n = self._cue(n, salt + 5, mark, _VERB)
-            n = self._cue(n, salt, own * 64 + role, _STEP)
-            n = self._cue(n, salt + 4, (own * 64 + role) * 32 + rough, _VERB)
-        return n
+                        self._ask_cue(salt + 5, mark, _VERB)
+            self._ask_cue(salt, own * 64 + role, _STEP)
+            self._ask_cue(salt + 4, (own * 64 + role) * 32 + rough, _VERB)
+
+    def _ask_cue(self, salt: int, code: int, trait: int) -> None:
+        self._cue(salt, code, _OF_CALLS + trait)

@@ -1,9 +1,10 @@
 """What the seat to move takes in at a glance, as small numbers.
 
-This is the only part of a policy that reads a position, and it reads only what that seat may see:
-the public slots, its own, and a hand that is open or that it plays for.
+A policy reads only what that seat may see: the public slots, its own, and a hand that is open or
+that it plays for. Whatever may be secret, it reads through this.
 """
 
+from math import sqrt
 from typing import Final
 
 from attrs import frozen
@@ -150,6 +151,16 @@ class Glance:
                 found = 4 * found + self.code(row, variable, seat, seat)
         return found
 
+    def allies(self, row: Words, seat: int) -> int:
+        """Its team, or without a partner, all but the first seat that the round names."""
+        game = self.game
+        for variable in range(len(game.slot) if game.partner[seat] < 0 else 0):
+            if game.holds[variable] == SEAT and game.width[variable] == 1:
+                if self.code(row, variable, seat, seat) != 3:
+                    break
+                return ~(1 << int(self.value(row, variable, seat, seat)))
+        return game.side[seat]
+
     def need(self, row: Words, variable: int, seat: int, owner: int) -> int:
         """How many more tricks an owner needs, if the variable is a bid or a target."""
         target = int(self.value(row, variable, seat, owner))
@@ -186,6 +197,11 @@ class Glance:
             total += max(4 - self.rankings.above[place + low(hand)].bit_count(), 0)
             hand &= hand - 1
         return total
+
+    def edge(self, place: int, honours: int, size: int) -> float:
+        """Roughly by how many standard deviations a hand's honours are above the mean."""
+        share = 5 * self.rankings.high[place].bit_count() * size / self.rankings.cards
+        return (honours - share) / sqrt(size + 1.0)
 
     def danger(self, place: int, hand: Word, unseen: Word) -> int:
         """How hard it would find it to lose every trick: its high cards without low ones under."""

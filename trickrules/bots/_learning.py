@@ -24,8 +24,10 @@ from trickrules.backends.routines import (
     ints,
 )
 from trickrules.bots._chooser import Chooser
+from trickrules.bots._features import MOST_CUES
 from trickrules.bots._layout import Layout
-from trickrules.bots._learnt import WEIGHTS, Learnt
+from trickrules.bots._learnt import REFLEXES, WEIGHTS, Learnt
+from trickrules.bots._reflex import Reflex, table_of
 from trickrules.bots._value import Judge, Results
 from trickrules.ir.program import Program
 
@@ -52,6 +54,9 @@ _DAMPING: Final = 4.0
 _CURIOSITY: Final = 0.02
 _ASK_CURIOSITY: Final = 0.03
 """The reward for keeping several moves likely, so that none is given up too early."""
+_HONESTY: Final = 0.1
+"""In an auction, its place is taken by this reward for keeping to the untaught scores. Otherwise
+self-play settles on bidding with anything, which tells a partner nothing."""
 _MEMORY: Final = 0.99
 """How much of its past slopes a weight remembers at each update."""
 _OWN: Final = 0.3
@@ -65,6 +70,8 @@ _RASH: Final = 0.15
 _BOLD: Final = 0.3
 _LEAST_BOLD: Final = 0.25
 """For `Chooser.soften`. Bold calls keep every verb in practice, however badly it began."""
+_FORMED: Final = 0.7
+"""After this share of the learning, the policy changes slowly enough for a reflex to imitate."""
 _TAPE: Final = 1 << 17
 _FAINT: Final = 0.004
 """A move whose chance is this close to what happened teaches too little to be worth the time."""
@@ -75,12 +82,14 @@ _TAPED: Final = 1
 _LENGTH: Final = 2
 _LONGEST: Final = 3
 _ROUND_LENGTH: Final = 4
+_IS_IMITATED: Final = 5
 
 # What `_Practice.do` can do.
 _SURVEY: Final = 0
 _PRACTISE: Final = 1
-_FIT_ENDS: Final = 2
-_FIT_MIDWAY: Final = 3
+_SETTLE: Final = 2
+_FIT_ENDS: Final = 3
+_FIT_MIDWAY: Final = 4
 
 
 def learn(program: Program, game: Layout, seed: int, work: int) -> Learnt:
@@ -89,6 +98,7 @@ def learn(program: Program, game: Layout, seed: int, work: int) -> Learnt:
     machine, results = game.moves.machine, Results.of(judge, 1000)
     practice = _Practice(
         Chooser.of(game, weights),
+        Reflex.of(game, table_of(weights), 1.0),
         judge,
         results,
         program.size,
@@ -99,10 +109,10 @@ def learn(program: Program, game: Layout, seed: int, work: int) -> Learnt:
         dice=Dice(splitmix.key(2 * seed)),
         deals=Dice(splitmix.key(2 * seed + 1)),
         other_deals=Dice(),
-        tally=ints(5),
+        tally=ints(6),
         horizon=ints(1),
         spread=floats(2),
-        slopes=floats(WEIGHTS),
+        slopes=floats(REFLEXES),
         squares=floats(WEIGHTS),
         rewards=floats(_PLAYS * judge.teams),
         taped_weight=ints(_TAPE),
@@ -122,7 +132,9 @@ def learn(program: Program, game: Layout, seed: int, work: int) -> Learnt:
             do(_FIT_MIDWAY, 0, 0.0)
             results.midway.count[0], practice.spread[1] = 0, 0.0
         if update < updates:
+            practice.tally[_IS_IMITATED] = update >= int(_FORMED * updates)
             do(_PRACTISE, work // updates, update / updates)
+    do(_SETTLE, 0, 0.0)
     holdings = {name: judge.weights[index] for index, name in enumerate(judge.names)}
     return Learnt(weights, holdings, practice.horizon[0])
 
@@ -130,6 +142,7 @@ def learn(program: Program, game: Layout, seed: int, work: int) -> Learnt:
 @frozen(eq=False)
 class _Practice:
     chooser: Chooser
+    reflex: Reflex
     judge: Judge
     results: Results
     switch: int
@@ -161,6 +174,8 @@ class _Practice:
         self.tally[_WORK] = 0
         if task == _SURVEY:
             self._survey(work)
+        elif task == _SETTLE:
+            self.reflex.settle(self.chooser.weights)
         else:
             while self.tally[_WORK] < work:
                 self._study(1 - 0.7 * progress)
@@ -267,6 +282,8 @@ class _Practice:
         made = 0
         while row[ir.POINT] >= 0 and made < (self.horizon[0] or LONGEST_ROUND):
             count = chooser.weigh(row)
+            if self.tally[_IS_IMITATED] and count > 1:
+                self.reflex.imitate(row, chooser.chances, chooser.weights, self._squares)
             if is_bold and not made and count > 1 and not self._is_card(count):
                 chooser.soften(count, _BOLD, _LEAST_BOLD)
             move = chooser.draw(count, self._dice)
@@ -290,19 +307,21 @@ class _Practice:
         """Note how each weight would make a move likelier, until it is known whether it should."""
         features, chances = self.chooser.features, self.chooser.chances
         curiosity *= _CURIOSITY if self._is_card(count) else _ASK_CURIOSITY
-        mean, taped = 0.0, self.tally[_TAPED]
+        mean, taped, honesty = 0.0, self.tally[_TAPED], 0.0
+        if features.is_auction:
+            curiosity, honesty = _HONESTY, 1.0
         for move in range(count):
-            mean += chances[move] * features.scores[move]
+            mean += chances[move] * (features.scores[move] - honesty * features.priors[move])
         for move in range(count):
             slope = (move == chosen) - chances[move]
-            spread = curiosity * chances[move] * (mean - features.scores[move])
-            if abs(slope) > _FAINT and taped + features.last_cue[move] < _TAPE:
-                for cue in range(features.first_cue[move], features.last_cue[move]):
-                    weight = features.weight(move, cue)
-                    self._slopes[weight] += spread
-                    self._taped_weight[taped], self._taped_reward[taped] = weight, reward
-                    self._taped_slope[taped] = slope
-                    taped += 1
+            learnt = features.scores[move] - honesty * features.priors[move]
+            spread = curiosity * chances[move] * (mean - learnt)
+            if abs(slope) > _FAINT and taped + MOST_CUES < _TAPE:
+                end = features.list_weights(move, self._taped_weight, taped)
+                for each in range(taped, end):
+                    self._slopes[self._taped_weight[each]] += spread
+                    self._taped_reward[each], self._taped_slope[each] = reward, slope
+                taped = end
         self.tally[_TAPED] = taped
 
     def _credit(self) -> None:
@@ -327,7 +346,7 @@ class _Practice:
 
     def _update(self, rate: float) -> None:
         weights, slopes, squares = self.chooser.weights, self._slopes, self._squares
-        for index in range(WEIGHTS):
+        for index in range(len(slopes)):
             slope = slopes[index]
             if slope != 0:
                 squares[index] = _MEMORY * squares[index] + slope * slope

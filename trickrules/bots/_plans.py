@@ -5,7 +5,7 @@ from math import log
 from typing import Final, NamedTuple
 
 from trickrules import ir
-from trickrules.backends.routines import Dice, Words
+from trickrules.backends.routines import Dice, Words, copy
 from trickrules.bots._chooser import Chooser
 from trickrules.ir.program import Program
 
@@ -27,10 +27,14 @@ class Plan(NamedTuple):
 
 def chances(chooser: Chooser, row: Words) -> dict[int, float]:
     """The policy's chance of each legal move, by its id."""
-    moves = chooser.game.moves
-    bind = moves.machine.workshop.bind
-    count, choices = bind(chooser.weigh)(row), chooser.features.choices
-    return {moves.id(row, choices[move]): chooser.chances[move] for move in range(count)}
+    return {id: chance for id, _, chance in _weighed(chooser, row)}
+
+
+def _weighed(chooser: Chooser, row: Words) -> list[tuple[int, int, float]]:
+    """Each legal move's id, choice and chance."""
+    moves, choices, own = chooser.game.moves, chooser.features.choices, chooser.chances
+    count = moves.machine.workshop.bind(chooser.weigh)(row)
+    return [(moves.id(row, choices[move]), choices[move], own[move]) for move in range(count)]
 
 
 def plans(chooser: Chooser, program: Program, world: Words, width: int) -> list[Plan]:
@@ -43,7 +47,7 @@ def plans(chooser: Chooser, program: Program, world: Words, width: int) -> list[
     point = program.points[world[ir.POINT]]
     found: list[Plan] = []
     if width > 1 and any(o.several or o.kind is ir.MoveKind.CARD for o in point.offers):
-        found = sorted(_runs(chooser, program, world, singles, width), key=_unlikely)[:width]
+        found = sorted(_runs(chooser, program, world, width), key=_unlikely)[:width]
     begun = {first for plan in found for first in plan.firsts}
     found += [plan for plan in singles if plan.ids[0] not in begun]
     return sorted(found, key=_unlikely)
@@ -53,20 +57,22 @@ def _unlikely(plan: Plan) -> float:
     return -plan.chance
 
 
-def _runs(
-    chooser: Chooser, program: Program, world: Words, singles: list[Plan], width: int
-) -> Iterator[Plan]:
+def _runs(chooser: Chooser, program: Program, world: Words, width: int) -> Iterator[Plan]:
     """A beam search, in which ways to the same position are merged."""
     moves, dice = chooser.game.moves, Dice()
     start = moves.machine.position(world)
-    growing = [(plan, start) for plan in singles]
+    growing = [
+        (Plan((id,), frozenset((id,)), chance), world, choice)
+        for id, choice, chance in _weighed(chooser, world)
+    ]
     for length in range(1, _LONGEST + 1):
-        reached: dict[object, tuple[Plan, list[int], Words]] = {}
-        for plan, before in sorted(growing, key=lambda each: -each[0].chance)[: 3 * width]:
-            row = moves.machine.row(before)
+        reached: dict[object, tuple[Plan, bool, Words]] = {}
+        for plan, before, choice in sorted(growing, key=lambda each: -each[0].chance)[: 3 * width]:
+            row = moves.machine.row()
+            copy(row, 0, before, 0, program.size)
             row[program.size] = 1
             dice.load(0)
-            if moves.make(row, moves.find(row, plan.ids[-1]), dice) >= 0:
+            if moves.make(row, choice, dice) >= 0:
                 continue
             after = moves.machine.position(row)
             # After a deal, or once it is another's turn, two plans may be alike by mere chance.
@@ -75,14 +81,18 @@ def _runs(
             if key in reached:
                 first = reached[key][0]
                 plan = Plan(first.ids, first.firsts | plan.firsts, first.chance + plan.chance)
-            reached[key] = plan, after if goes_on else [], row
+            reached[key] = plan, goes_on, row
         growing = []
-        for plan, after, row in sorted(reached.values(), key=lambda each: -each[0].chance)[:width]:
-            if not after:
+        for plan, goes_on, row in sorted(reached.values(), key=lambda each: -each[0].chance)[
+            :width
+        ]:
+            if not goes_on:
                 yield plan
                 continue
-            for id, chance in chances(chooser, row).items():
-                growing.append((Plan((*plan.ids, id), plan.firsts, plan.chance * chance), after))
+            for id, choice, chance in _weighed(chooser, row):
+                growing.append(
+                    (Plan((*plan.ids, id), plan.firsts, plan.chance * chance), row, choice)
+                )
 
 
 def _goes_on(program: Program, start: Sequence[int], after: Sequence[int]) -> bool:

@@ -7,7 +7,7 @@ import sys
 import threading
 import zlib
 from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import inf
 from operator import index
@@ -15,24 +15,26 @@ from typing import Any, Final, Literal, Self
 
 from trickrules import _extras
 from trickrules.backends.batch import Engine
-from trickrules.backends.routines import Singles
-from trickrules.bots._learnt import WEIGHTS, Learnt
+from trickrules.backends.playouts import best_engine
+from trickrules.bots._learnt import FEATURES, WEIGHTS, Learnt, in_use
 from trickrules.diagnostics import printable
 from trickrules.engine import internals
 from trickrules.engine.game import Game
 from trickrules.errors import PolicyError
+from trickrules.rules.sources import bundled_path
 
 _FORMAT: Final = "trickrules-policy"
 _VERSION: Final = 1
 _SHAPE: Final = {
     "game": str,
     "rules": str,
+    "own_rules": str,
     "settings": dict,
     "horizon": int,
     "holdings": dict,
-    "weights": str,
+    "weights": dict,
 }
-_LONGEST_TEXT: Final = 1_000_000
+_LONGEST_TEXT: Final = 2_000_000
 _STEPS: Final = 256
 """A weight is kept in 16 bits, as a whole number of these parts of one."""
 
@@ -57,7 +59,9 @@ class Policy:
     """
 
     def __init__(self, content: Mapping[str, Any]) -> None:
-        self._content, self._weights = content, _unpacked(content["weights"])
+        self._content, self._weights = content, memoryview(array("f", bytes(4 * WEIGHTS)))
+        for name, text in content["weights"].items():
+            self._weights[FEATURES[name]] = _unpacked(text, len(self._weights[FEATURES[name]]))
 
     @classmethod
     def learn(
@@ -82,14 +86,9 @@ class Policy:
         chosen = engine_for(engine)
         program, work = internals.program(game), round(effort * _WORK[chosen])
         learnt = _learning.learn(program, _layout.layout(game, chosen), index(seed), work)
-        return cls(
-            {
-                **_identity(game),
-                "horizon": learnt.horizon,
-                "holdings": learnt.holdings,
-                "weights": _packed(learnt.weights),
-            }
-        )
+        weights = {name: _packed(learnt.weights[span]) for name, span in FEATURES.items()}
+        judging = {"horizon": learnt.horizon, "holdings": learnt.holdings}
+        return cls({**_identity(game), **judging, "weights": weights})
 
     def save(self) -> str:
         """JSON text, which `Policy.restore` reads on any machine."""
@@ -110,17 +109,22 @@ class Policy:
         if content.get("version") != _VERSION:
             raise PolicyError(
                 f"this policy has version {content.get('version')!r:.20}, and this release reads "
-                f"version {_VERSION}: learn it again"
+                f"version {_VERSION}: upgrade trickrules, or learn it again"
             )
         if content.pop("checksum", None) != _digest(content) or not _is_sound(content):
             raise PolicyError("this saved policy is damaged")
+        if unknown := content["weights"].keys() - FEATURES.keys():
+            raise PolicyError(
+                f"this policy has the features {min(unknown)!r:.40}, which this release lacks: "
+                "upgrade trickrules, or learn it again"
+            )
         return cls({key: content[key] for key in _SHAPE})
 
     def __eq__(self, other: object) -> bool:
         return self._content == other._content if isinstance(other, Policy) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._content["weights"])
+        return hash(frozenset(self._content["weights"].values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Policy.restore, (self.save(),)
@@ -134,7 +138,7 @@ def engine_for(engine: str) -> Engine:
         raise ValueError(f"engine is 'auto', 'python' or 'native', not {engine!r}")
     if engine == "native":
         _extras.require("fast", "llvmlite")
-    return "native" if engine != "python" and _extras.installed("llvmlite") else "python"
+    return "python" if engine == "python" else best_engine()
 
 
 def default(game: Game) -> Policy:
@@ -154,11 +158,14 @@ def learnt(policy: Policy, game: Game) -> Learnt:
     name = printable(own["game"])
     if own["game"] != wanted["game"]:
         raise PolicyError(f"this policy is for {name}, not {game.name}")
-    if own["rules"] != wanted["rules"]:
+    if own["rules"] != wanted["rules"] and own["own_rules"] != wanted["own_rules"]:
         raise PolicyError(f"this policy is for another text of the rules of {name}: learn it again")
     for key, value in wanted["settings"].items():
-        if own["settings"].get(key) != value:
-            had = own["settings"].get(key)
+        had = own["settings"].get(key)
+        if key not in own["settings"] and key in game.option_info:
+            # A bundled game may have gained the option since.
+            had = game.option_info[key].default
+        if had != value:
             raise PolicyError(f"this policy is for {name} with {key}={had!r}, not {key}={value!r}")
     return Learnt(policy._weights, own["holdings"], own["horizon"])  # noqa: SLF001
 
@@ -168,7 +175,15 @@ def _identity(game: Game) -> dict[str, Any]:
     texts, seats, options = internals.identity(game)
     # A checkout may have changed the ends of the lines.
     rules = _digest([text.splitlines() for text in texts])
-    return {"game": game.name, "rules": rules, "settings": {"players": seats, **dict(options)}}
+    # A later release may reword its own files, and share them out into parts in another way.
+    files = internals.sources(game)
+    own = [
+        each.name if bundled_path(each) else each.text.splitlines()
+        for each in files.in_order
+        if each in files.files or not bundled_path(each)
+    ]
+    settings = {"players": seats, **dict(options)}
+    return {"game": game.name, "rules": rules, "own_rules": _digest(own), "settings": settings}
 
 
 def _digest(data: object) -> str:
@@ -178,27 +193,32 @@ def _digest(data: object) -> str:
 def _is_sound(content: dict[str, Any]) -> bool:
     return (
         all(type(content.get(key)) is kind for key, kind in _SHAPE.items())
+        and all(type(each) is str for each in content["weights"].values())
         and 0 <= content["horizon"] < 2**32
         and all(type(each) is float and abs(each) < 1e12 for each in content["holdings"].values())
     )
 
 
-def _packed(weights: Singles) -> str:
-    steps = (round(weights[each] * _STEPS) for each in range(WEIGHTS))
-    numbers = array("h", (step and max(min(step, 2**15 - 1), -(2**15)) for step in steps))
+def _packed(weights: Sequence[float]) -> str:
+    numbers = array("h", bytes(2 * len(weights)))
+    for each in in_use(weights):
+        numbers[each] = max(min(round(weights[each] * _STEPS), 2**15 - 1), -(2**15))
     if sys.byteorder == "big":
         numbers.byteswap()
     return base64.b64encode(zlib.compress(numbers)).decode()
 
 
-def _unpacked(text: str) -> Any:
+def _unpacked(text: str, count: int) -> Any:
     try:
-        data = zlib.decompressobj().decompress(base64.b64decode(text), 2 * WEIGHTS + 1)
+        data = zlib.decompressobj().decompress(base64.b64decode(text), 2 * count + 1)
     except (ValueError, zlib.error):
         data = b""
-    if len(data) != 2 * WEIGHTS:
+    if len(data) != 2 * count:
         raise PolicyError("this saved policy is damaged")
     numbers = array("h", data)
     if sys.byteorder == "big":
         numbers.byteswap()
-    return memoryview(array("f", [number / _STEPS for number in numbers]))
+    weights = array("f", bytes(4 * count))
+    for each in in_use(numbers):
+        weights[each] = numbers[each] / _STEPS
+    return weights

@@ -14,6 +14,7 @@ from trickrules.backends.routines import Dice, floats, ints
 from trickrules.bots import _layout, _plans, _policy
 from trickrules.bots._chooser import Chooser
 from trickrules.bots._policy import Policy
+from trickrules.bots._reflex import Reflex, table_of
 from trickrules.bots._trials import Listener, Pool, Tally, Trials
 from trickrules.bots._value import Judge
 from trickrules.engine import internals
@@ -25,6 +26,7 @@ from trickrules.ir.program import Program
 from trickrules.sampling import deadline
 
 _IN_ROLLOUTS: Final = 1.5
+_IN_REFLEXES: Final = 2.5
 _IN_OTHERS: Final = 0.8
 _IN_A_BEGINNER: Final = 0.8
 """The sharpness of the policy."""
@@ -43,8 +45,11 @@ _FEWEST_WORLDS: Final = 4
 """Before any plan is dropped."""
 _ROLLOUTS_A_RUN: Final = 40
 _MOST_RUNS: Final = 24
+_FEW_WORLDS: Final = 48
+_DRAWS_A_WORLD: Final = 4
+"""Beyond a few, worlds are met several times. One costs more to find and weigh than to play on."""
 _LARGEST_POOL: Final = 2048
-_ROLLOUTS_A_SECOND: Final = {"native": 20_000, "python": 100}
+_ROLLOUTS_A_SECOND: Final = {"native": 50_000, "python": 100}
 """Roughly, to size the steps between looks at the clock."""
 
 
@@ -58,11 +63,11 @@ class Searcher(threading.local):
         self.chooser = Chooser.of(on, weights)
         self.beginner = Chooser.of(on, weights, _IN_A_BEGINNER, forgets=True)
         shop, judge = self.machine.workshop, Judge.of(self.program, holdings)
-        player = Chooser.of(on, weights, _IN_ROLLOUTS)
-        self._run = shop.bind(
-            Trials(player, judge, horizon, self.machine.row(), Dice(), Dice()).run
-        )
-        self.hear = shop.bind(Listener(Chooser.of(on, weights, _IN_OTHERS), Dice()).hear)
+        table = table_of(weights)
+        player = Chooser.of(on, weights, _IN_ROLLOUTS), Reflex.of(on, table, _IN_REFLEXES)
+        trials = Trials(*player, judge, horizon, self.machine.row(), Dice(), Dice())
+        other = Chooser.of(on, weights, _IN_OTHERS), Reflex.of(on, table, _IN_OTHERS)
+        self._run, self.hear = shop.bind(trials.run), shop.bind(Listener(*other, Dice()).hear)
         shop.bind(self.chooser.weigh)
         sampling.prepare(game, shop)
 
@@ -78,6 +83,10 @@ def searcher(game: Game, policy: Policy, engine: Engine) -> Searcher:
 def _searcher(program: Program, game: Game, policy: Policy, engine: Engine) -> Searcher:
     """Kept by program too, as a layout is."""
     return Searcher(game, policy, engine)
+
+
+def _worlds_for(draws: int) -> int:
+    return min(draws, _FEW_WORLDS + draws // _DRAWS_A_WORLD)
 
 
 class Race:
@@ -134,13 +143,13 @@ class Race:
         return self._worlds(1)
 
     def _fill_pool(self) -> None:
-        # Two plans or more share the rollouts, so half as many worlds are enough.
+        # Two plans or more share the rollouts, so half as many draws are enough.
         size = ceil(min(self._expected / 2, _LARGEST_POOL))
         if self._end == inf:
-            worlds = self._worlds(size)
+            worlds = self._worlds(_worlds_for(size))
         else:
             size = min(size, self._pace // 4)
-            worlds = self._worlds_in_time(size)
+            worlds = self._worlds_in_time(_worlds_for(size))
         self._pool = Pool(worlds, floats(size), ints(size), self._random.getrandbits(63))
         self._turn, heard, seat = 0, 0, worlds.rows[0][ir.TURN]
         step = size if self._end == inf else self._pace // 100
@@ -208,9 +217,9 @@ class Race:
             for count, leads, squares in rows
         ]
         usual = sum(scatters) / max(sum(count for count, _, _ in rows[1:]), 1)
-        found = []
+        found, most = [], self._plans[0].liking
         for plan, (count, leads, _), scatter in zip(self._plans, rows, scatters, strict=True):
-            doubt, tries = self._plans[0].liking - plan.liking, max(count, 1)
+            doubt, tries = most - plan.liking, max(count, 1)
             # Nobody in a rollout has learnt how to answer a bid that is unheard of.
             doubt = doubt if doubt > _UNHEARD_OF else min(doubt, _MOST_DOUBT)
             luck = _TRUST * doubt * sqrt(scatter + usual) / tries

@@ -49,7 +49,7 @@ class Rankings:
     """The rankings met lately. `find` gives the place of one, which holds until the next `find`.
 
     A card's *group* is the trumps, or else the plain cards of its suit. `group`, `above` and
-    `below` are by that place plus a card, and `trumps` by the place alone.
+    `below` are by that place plus a card, and `trumps` and `high` by the place alone.
     """
 
     machine: Machine
@@ -61,6 +61,8 @@ class Rankings:
     rank: Ints
     suit: Words
     trumps: Words
+    high: Words
+    """The top two cards of each group."""
     group: Words
     above: Words
     below: Words
@@ -86,6 +88,7 @@ class Rankings:
             ints(program.pack.rank_of),
             suit,
             trumps=shop.zeros(_KEPT * cards),
+            high=shop.zeros(_KEPT * cards),
             group=shop.zeros(_KEPT * cards),
             above=shop.zeros(_KEPT * cards),
             below=shop.zeros(_KEPT * cards),
@@ -142,7 +145,7 @@ class Rankings:
         return trumps
 
     def _arrange(self, place: int, trumps: Word) -> None:
-        self.trumps[place] = trumps
+        self.trumps[place], self.high[place] = trumps, 0
         for card in range(self.cards):
             rest = trumps if trumps >> card & 1 else self.suit[card] & ~trumps
             self.group[place + card] = rest
@@ -156,6 +159,8 @@ class Rankings:
                 elif self._beats(card, other):
                     below |= bit(other)
             self.above[place + card], self.below[place + card] = above, below
+            if above.bit_count() < 2:
+                self.high[place] |= bit(card)
 
     def _beats(self, one: int, other: int) -> bool:
         if self._tier[one] != self._tier[other]:

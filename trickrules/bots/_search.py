@@ -7,7 +7,7 @@ from random import Random
 from time import perf_counter
 from typing import ClassVar, Final, Literal, Self
 
-from trickrules import _extras
+from trickrules.backends.playouts import best_engine
 from trickrules.bots import _policy
 from trickrules.bots._policy import Policy
 from trickrules.engine.cards import Move
@@ -15,8 +15,7 @@ from trickrules.engine.game import Game
 from trickrules.engine.view import View
 from trickrules.errors import SampleError
 
-_DEFAULT_ROLLOUTS: Final = 1000
-_DEFAULT_WITHOUT_FAST: Final = 100
+_DEFAULT_ROLLOUTS: Final = {"native": 1000, "python": 100}
 _LEVELS: Final = {"easy": (30, 0.5), "normal": (250, 1.0), "hard": (2000, 3.0)}
 """Rollouts, and a ceiling in seconds for slow rulesets and slow machines."""
 
@@ -65,7 +64,7 @@ class SearchBot:
             raise TypeError(f"policy must be a Policy, as from `Policy.restore`, not {kind}")
         _policy.engine_for(engine)
         if rollouts is None and seconds is None:
-            rollouts = _DEFAULT_ROLLOUTS if _extras.installed("llvmlite") else _DEFAULT_WITHOUT_FAST
+            rollouts = _DEFAULT_ROLLOUTS[best_engine()]
         self._seed = secrets.randbits(128) if seed is None else index(seed)
         self._rollouts, self._seconds, self._engine = rollouts, seconds, engine
         self._policy = policy

@@ -10,15 +10,27 @@ from trickrules import ir
 from trickrules.backends.routines import Dice, Floats, Ints, Words, apart, copy, floats, ints
 from trickrules.bots._chooser import Chooser
 from trickrules.bots._learning import LONGEST_ROUND
+from trickrules.bots._reflex import LUCK, Reflex
 from trickrules.bots._value import Judge
 from trickrules.sampling import Worlds
 
 _WHIM: Final = 0.1
 """The chance that another player makes any move at all, whatever the policy would do."""
+_LOOSE: Final = 0.3
+_FREAK: Final = 0.01
+"""A call on a whim is mostly the policy's at this sharpness, so a wild bid still shows strength."""
 _SECRET_SHARE: Final = 0.5
 """How much a secret move counts. It is a blind guess, so it fits badly even in a good world."""
-_EFFECTIVE: Final = 0.15
+_EFFECTIVE: Final = 0.2
 """The weights are softened until they are worth at least this share of as many equal worlds."""
+
+
+def _share(made: int, choices: Ints, odds: Floats, count: int) -> float:
+    own = total = 0.0
+    for move in range(count):
+        total += odds[move]
+        own += odds[move] * (choices[move] == made)
+    return own / total
 
 
 @frozen(eq=False)
@@ -66,6 +78,7 @@ class Listener:
     """Weighs worlds by how well the others' moves suit the cards that they hold there."""
 
     chooser: Chooser
+    reflex: Reflex
     _dice: Dice
 
     @apart
@@ -99,19 +112,26 @@ class Listener:
             order[other] = world
 
     def _fit(self, worlds: Worlds, world: int, seat: int) -> float:
-        chooser, row, game, total = self.chooser, worlds.row, self.chooser.game, 0.0
+        row, game, total = worlds.row, self.chooser.game, 0.0
         step = worlds.first(world)
         while step >= 0:
-            if row[ir.TURN] != seat:
-                count, made = chooser.weigh(row), game.moves.find(row, worlds.move(step))
-                for move in range(count):
-                    if count > 1 and chooser.features.choices[move] == made:
-                        fit = log((1 - _WHIM) * chooser.chances[move] + _WHIM / count)
-                        total += fit * (
-                            _SECRET_SHARE if game.is_secret[game.moves.offer(made)] else 1
-                        )
+            made = game.moves.find(row, worlds.move(step))
+            if row[ir.TURN] != seat and game.moves.count(row) > 1:
+                share = _SECRET_SHARE if game.is_secret[game.moves.offer(made)] else 1.0
+                total += share * log(self._chance(row, made))
             step = worlds.after(step)
         return total
+
+    def _chance(self, row: Words, made: int) -> float:
+        reflex, chooser = self.reflex, self.chooser
+        count = reflex.weigh(row)
+        if count:
+            return (1 - _WHIM) * _share(made, reflex.choices, reflex.odds, count) + _WHIM / count
+        count = chooser.weigh(row)
+        usual = _share(made, chooser.features.choices, chooser.chances, count)
+        chooser.soften(count, _LOOSE, 0.0)
+        loose = _share(made, chooser.features.choices, chooser.chances, count)
+        return (1 - _WHIM) * usual + _WHIM * (loose + _FREAK / count)
 
 
 @frozen(eq=False)
@@ -119,6 +139,7 @@ class Trials:
     """Tries plans in worlds, and plays on by the policy."""
 
     chooser: Chooser
+    reflex: Reflex
     judge: Judge
     horizon: int
     _row: Words
@@ -153,6 +174,21 @@ class Trials:
                 break
             if game.moves.make(row, choice, self._deals) >= 0:
                 return 0.0
-        if not self.chooser.play_on(row, self.horizon or LONGEST_ROUND, self._dice, self._deals):
-            return 0.0
-        return self.judge.worth(row, game.team[seat])
+        return self.judge.worth(row, game.team[seat]) if self._play_on(row) else 0.0
+
+    def _play_on(self, row: Words) -> bool:
+        """Until the row stops, or for as long as a rollout may. False if the ruleset fails."""
+        game, luck = self.chooser.game, self._dice.below(LUCK)
+        self.reflex.forget()
+        for _ in range(self.horizon or LONGEST_ROUND):
+            if row[ir.POINT] < 0:
+                break
+            choice = self.reflex.react(row, luck)
+            if choice < 0:
+                choice = self.chooser.choose(row, self._dice)
+            elif not game.is_trick[game.moves.offer(choice)]:
+                # A pick may be taken back, and with the same luck that would never end.
+                luck = self._dice.below(LUCK)
+            if game.moves.make(row, choice, self._deals) >= 0:
+                return False
+        return True

@@ -16,7 +16,7 @@ from trickrules.engine.view import View
 from trickrules.errors import SampleError
 from trickrules.ir import EventKind
 from trickrules.ir.types import Kind
-from trickrules.sampling import deadline, history, record, replay, tape
+from trickrules.sampling import deadline, history, record, rehearsal, replay, tape
 from trickrules.sampling.outcomes import Outcome
 from trickrules.sampling.puzzle import Puzzle
 from trickrules.sampling.replay import ENDS, RETIRES, UNKNOWN, Plan, Worlds
@@ -35,8 +35,9 @@ _FEWEST: Final = 16
 
 
 def prepare(game: Game, workshop: Workshop) -> None:
-    """Compile the machine code that `worlds` needs, which its first call otherwise waits for."""
+    """Compile the code that `worlds` needs, which its first call otherwise waits for."""
     replay.table(internals.runtime(game), workshop, _TAPE_LENGTH)
+    rehearsal.prepare(internals.runtime(game))
     workshop.compile(Plan.try_out, Plan)
     Workshop(workshop.engine, _PATH_LIMBS).compile(Mixer.guess, Mixer)
 

@@ -464,6 +464,11 @@ class Rehearsal:
         return Fault(len(self.entries), sum(map(gap, internals.slots(got), internals.slots(view))))
 
 
+def prepare(runtime: Runtime) -> None:
+    """Compile the way into a later round, which its first rehearsal otherwise waits for."""
+    _beginning(runtime, record.round_block(runtime.program))
+
+
 @lru_cache(maxsize=32)
 def _beginning(runtime: Runtime, block: int | None) -> Function:
     if block is None:

@@ -45,12 +45,12 @@ Rows: TypeAlias = Annotated[_Rows, "rows"]
 
 def ints(values: int | Iterable[int]) -> Any:
     """New `Ints`, as a `memoryview`: these values, or so many zeros."""
-    return memoryview(array("q", bytes(8 * values) if isinstance(values, int) else values))
+    return memoryview(array("q", (0,)) * values if isinstance(values, int) else array("q", values))
 
 
 def floats(values: int | Iterable[float]) -> Any:
     """New `Floats`, as a `memoryview`: these values, or so many zeros."""
-    return memoryview(array("d", bytes(8 * values) if isinstance(values, int) else values))
+    return memoryview(array("d", (0,)) * values if isinstance(values, int) else array("d", values))
 
 
 def flat(buffer: Any, format: Literal["q", "d", "f", "B"]) -> Any:

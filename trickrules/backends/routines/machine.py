@@ -101,7 +101,8 @@ class Machine(Runner):
         if self.workshop.engine == "python":
             return [*position, *self._blank[len(position) :]]
         row = self.workshop.zeros(max(len(self._blank), len(position)))
-        copy(row, 0, self.workshop.words(position), 0, len(position))
+        if position:
+            copy(row, 0, self.workshop.words(position), 0, len(position))
         return row
 
     def rows(self, count: int) -> Rows:

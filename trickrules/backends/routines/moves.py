@@ -84,7 +84,7 @@ class Moves:
                 for lane in range(self.lanes[offer]):
                     mask = row[self.slot[offer] + lane]
                     while mask:
-                        found[total] = (offer << _PLACE_BITS) + lane * ir.LANE + low(mask)
+                        found[total] = self.at(offer, lane * ir.LANE + low(mask))
                         total += 1
                         mask &= mask - 1
         return total
@@ -113,7 +113,7 @@ class Moves:
                 for lane in range(self.lanes[offer]):
                     mask = row[self.slot[offer] + lane]
                     if index < mask.bit_count():
-                        return (offer << _PLACE_BITS) + lane * ir.LANE + nth(mask, index)
+                        return self.at(offer, lane * ir.LANE + nth(mask, index))
                     index -= mask.bit_count()
         return ir.NONE
 
@@ -133,8 +133,12 @@ class Moves:
                     element = self.run_element[run] + id - self.run_id[run]
                     place = element - self._first(row, offer)
                     if self._offers(row, offer, place):
-                        return (offer << _PLACE_BITS) + place
+                        return self.at(offer, place)
         return ir.NONE
+
+    def at(self, offer: int, place: int) -> int:
+        """The choice at a place in an offer's slots, which for a card is the card."""
+        return (offer << _PLACE_BITS) + place
 
     def offer(self, choice: int) -> int:
         return choice >> _PLACE_BITS
