@@ -60,7 +60,7 @@ def test_a_bundled_game_plays_alike_from_the_start_and_from_any_position(name):
         state = state if state.over else state.apply(chooser.choice(state.moves))
 
 
-@pytest.mark.parametrize("name", VARIED)
+@pytest.mark.parametrize("name", every_game(("cucumber", "julepe", "scarto")))
 def test_every_variant_plays_alike(name):
     game, chooser = trickrules.load(name), random.Random(name)
     for variant in (option for option, value in game.options.items() if isinstance(value, bool)):
