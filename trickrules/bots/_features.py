@@ -96,8 +96,8 @@ class Features:
     choices: Ints
     """By legal move, as are the next three."""
     scores: Floats
-    priors: Floats
-    """The scores before any learning, at a decision that is not only for a trick."""
+    _priors: Floats
+    """In an auction, the scores before any learning."""
     _traits: Ints
     _cues: Ints
     """Where each one's weights begin, in a list for each trait."""
@@ -143,7 +143,8 @@ class Features:
             self._score(weights, _OF_CARDS, 0, cards)
         if cards < count:
             self._ask(row, seat, unseen, cards, count)
-            copy(self.priors, 0, self.scores, 0, count)
+            if self.is_auction:
+                copy(self._priors, 0, self.scores, 0, count)
             self._score(weights, _OF_CALLS, cards, count)
         return count
 
@@ -151,6 +152,10 @@ class Features:
     def is_auction(self) -> bool:
         """Whether the moves just scored are bids of tricks, with another choice such as a pass."""
         return self._is_auction[0] != 0
+
+    def drift(self, move: int) -> float:
+        """A score's distance from where learning holds it: the prior in an auction, or else 0."""
+        return self.scores[move] - (self._priors[move] if self.is_auction else 0.0)
 
     def list_weights(self, move: int, found: Ints, end: int) -> int:
         """Add to a list which weights a move has, at most `MOST_CUES`, and give its new end."""

@@ -307,15 +307,14 @@ class _Practice:
         """Note how each weight would make a move likelier, until it is known whether it should."""
         features, chances = self.chooser.features, self.chooser.chances
         curiosity *= _CURIOSITY if self._is_card(count) else _ASK_CURIOSITY
-        mean, taped, honesty = 0.0, self.tally[_TAPED], 0.0
         if features.is_auction:
-            curiosity, honesty = _HONESTY, 1.0
+            curiosity = _HONESTY
+        mean, taped = 0.0, self.tally[_TAPED]
         for move in range(count):
-            mean += chances[move] * (features.scores[move] - honesty * features.priors[move])
+            mean += chances[move] * features.drift(move)
         for move in range(count):
             slope = (move == chosen) - chances[move]
-            learnt = features.scores[move] - honesty * features.priors[move]
-            spread = curiosity * chances[move] * (mean - learnt)
+            spread = curiosity * chances[move] * (mean - features.drift(move))
             if abs(slope) > _FAINT and taped + MOST_CUES < _TAPE:
                 end = features.list_weights(move, self._taped_weight, taped)
                 for each in range(taped, end):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import log
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from trickrules import ir
 from trickrules.backends.routines import Dice, Words, copy
@@ -25,6 +25,10 @@ class Plan(NamedTuple):
         return log(max(self.chance, _LEAST_CHANCE))
 
 
+_Shoot: TypeAlias = tuple[Plan, Words, int]
+"""A plan, the row before its last move, and that move's choice there."""
+
+
 def chances(chooser: Chooser, row: Words) -> dict[int, float]:
     """The policy's chance of each legal move, by its id."""
     return {id: chance for id, _, chance in _weighed(chooser, row)}
@@ -43,13 +47,16 @@ def plans(chooser: Chooser, program: Program, world: Words, width: int) -> list[
     The likeliest comes first. Where a plan ends, or cannot go on in some world, the policy takes
     over. So a run ends once the seat has seen a new card, since the rest should depend on that.
     """
-    singles = [Plan((id,), frozenset((id,)), p) for id, p in chances(chooser, world).items()]
+    singles = [
+        (Plan((id,), frozenset((id,)), chance), world, choice)
+        for id, choice, chance in _weighed(chooser, world)
+    ]
     point = program.points[world[ir.POINT]]
     found: list[Plan] = []
     if width > 1 and any(o.several or o.kind is ir.MoveKind.CARD for o in point.offers):
-        found = sorted(_runs(chooser, program, world, width), key=_unlikely)[:width]
+        found = sorted(_runs(chooser, program, world, singles, width), key=_unlikely)[:width]
     begun = {first for plan in found for first in plan.firsts}
-    found += [plan for plan in singles if plan.ids[0] not in begun]
+    found += [plan for plan, _, _ in singles if plan.ids[0] not in begun]
     return sorted(found, key=_unlikely)
 
 
@@ -57,14 +64,12 @@ def _unlikely(plan: Plan) -> float:
     return -plan.chance
 
 
-def _runs(chooser: Chooser, program: Program, world: Words, width: int) -> Iterator[Plan]:
+def _runs(
+    chooser: Chooser, program: Program, world: Words, growing: list[_Shoot], width: int
+) -> Iterator[Plan]:
     """A beam search, in which ways to the same position are merged."""
     moves, dice = chooser.game.moves, Dice()
     start = moves.machine.position(world)
-    growing = [
-        (Plan((id,), frozenset((id,)), chance), world, choice)
-        for id, choice, chance in _weighed(chooser, world)
-    ]
     for length in range(1, _LONGEST + 1):
         reached: dict[object, tuple[Plan, bool, Words]] = {}
         for plan, before, choice in sorted(growing, key=lambda each: -each[0].chance)[: 3 * width]:

@@ -115,8 +115,8 @@ class Listener:
         row, game, total = worlds.row, self.chooser.game, 0.0
         step = worlds.first(world)
         while step >= 0:
-            made = game.moves.find(row, worlds.move(step))
             if row[ir.TURN] != seat and game.moves.count(row) > 1:
+                made = game.moves.find(row, worlds.move(step))
                 share = _SECRET_SHARE if game.is_secret[game.moves.offer(made)] else 1.0
                 total += share * log(self._chance(row, made))
             step = worlds.after(step)
